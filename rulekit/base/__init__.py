@@ -1,0 +1,1 @@
+"""What every layer needs: errors, notices, digests, threads and the run specification."""

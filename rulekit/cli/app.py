@@ -1,0 +1,85 @@
+"""The `rulekit` command, and the one place where errors become messages."""
+
+import gc
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import rulekit
+from rulekit.base.errors import RulekitError
+from rulekit.cli import commands
+from rulekit.cli.terminal import reporting, say
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"rulekit {rulekit.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Show the traceback of an error. Any command takes it.")
+    ] = False,
+) -> None:
+    """Mine or import rules, and put first the well-supported ones that link distant concepts.
+
+    Start with: rulekit demo
+    """
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        try:
+            importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+        except Exception as error:
+            say(f"(command module {module.name} is broken: {error!r})")
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command in this process and return its exit status."""
+    debug = "--debug" in arguments
+    try:
+        with reporting(debug):
+            build_app()([argument for argument in arguments if argument != "--debug"], prog_name="rulekit")
+    except SystemExit as finished:
+        return int(finished.code or 0)
+    except (RulekitError, OSError, MemoryError) as error:
+        if debug:
+            import traceback
+
+            traceback.print_exc()
+        say(f"Error: {_message(error)}")
+        return getattr(error, "exit_status", 1)
+    return 0
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory. A higher --min-support or a lower --max-length needs less."
+    if isinstance(error, OSError) and error.filename:
+        return f"{os.fsdecode(error.filename)}: {error.strerror}."
+    return str(error)
+
+
+def main() -> None:
+    # The collector's passes over freshly imported modules are a large part of a short run.
+    gc.set_threshold(1_000_000, 50, 100)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

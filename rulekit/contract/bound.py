@@ -1,0 +1,62 @@
+"""A descriptor together with the parameters that the user gave it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from rulekit.base.errors import PluginError, RulekitError
+from rulekit.contract.descriptors import Descriptor
+from rulekit.model.arrays import Scores
+
+D = TypeVar("D", bound=Descriptor, covariant=True)
+
+
+def one_line(error: BaseException) -> str:
+    """`ValueError: what it said`."""
+    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+
+
+@dataclass(frozen=True, eq=False)
+class Bound(Generic[D]):
+    """Calls a plugin's function, and names the plugin when that goes wrong."""
+
+    descriptor: D
+    label: str
+    """As typed, such as `general:alpha=2`."""
+    plugin: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f'The {self.descriptor.role} "{self.label}" of plugin {self.plugin}'
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.call(self.descriptor.function, *arguments)
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call one of the descriptor's functions with the parameters."""
+        with self.blamed():
+            return function(*arguments, **self.parameters)
+
+    def numbers(self, expected: int, *arguments: Any) -> Scores:
+        """Call the function, which must return `expected` numbers. Division by zero is no cause for a warning."""
+        with np.errstate(all="ignore"):
+            result = self(*arguments)
+        with self.blamed():
+            numbers = np.asarray(result)
+        if numbers.shape != (expected,) or numbers.dtype.kind not in "biuf":
+            found = "None" if result is None else f"{numbers.dtype} values of shape {numbers.shape}"
+            raise PluginError(f"{self} returned {found}; expected {expected:,} numbers, shape ({expected},).")
+        return numbers.astype(np.float64, copy=False)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Turn whatever the plugin's code raises into one line that names it."""
+        try:
+            yield
+        except (RulekitError, MemoryError, BrokenPipeError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise PluginError(f"{self} failed: {one_line(error)}") from error

@@ -1,0 +1,1 @@
+"""The columnar data types that everything else passes around. NumPy only."""

@@ -1,0 +1,74 @@
+"""Rules as Python lists and pandas columns."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rulekit.model.arrays import Scores
+from rulekit.model.ratios import RATIOS, ratio
+from rulekit.model.rule_ids import Ids
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+    from rulekit.model.rules import RuleSet
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making millions of lists otherwise spends most of its time in fruitless garbage collections."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def side_lists(rules: "RuleSet", names: Sequence[str]) -> tuple[list[list[str]], list[list[str]]]:
+    """Every rule gets lists of its own, so that changing one changes no other rule."""
+    sides, x, y = rules.sorted_sides()
+    with collector_paused():
+        shared = np.fromiter(sides.to_lists(names), object, len(sides))
+        return list(map(list.copy, shared[x])), list(map(list.copy, shared[y]))
+
+
+def id_texts(ids: Ids) -> "pa.Array":
+    """Ids in hexadecimal, as Arrow strings."""
+    import pyarrow as pa
+
+    offsets = np.arange(0, 16 * len(ids) + 1, 16, dtype=np.int64)
+    digits = ids.astype(">u8").tobytes().hex().encode()
+    return pa.Array.from_buffers(pa.large_string(), len(ids), [None, pa.py_buffer(offsets), pa.py_buffer(digits)])
+
+
+def identity_columns(rules: "RuleSet") -> dict[str, Any]:
+    """`id`, `antecedent` and `consequent`, for a DataFrame."""
+    columns = {"id": id_texts(rules.ids).to_pandas()}
+    for name, side in zip(("antecedent", "consequent"), rules.sides(), strict=True):
+        columns[name] = np.fromiter(side, object, len(rules))
+    return columns
+
+
+def typed_column(scores: Scores, dtype: type[np.int64] | type[np.bool_]) -> Any:
+    """Whole numbers or booleans; of pandas' nullable type only if some are unknown."""
+    import pandas as pd
+
+    if np.isnan(scores).any():
+        return pd.array(scores, dtype="Int64" if dtype is np.int64 else "boolean")
+    return scores.astype(dtype)
+
+
+def rules_frame(rules: "RuleSet") -> "pd.DataFrame":
+    import pandas as pd
+
+    counts = rules.counts
+    ratios = {name: ratio(name, counts, rules.statistics.reported) for name in RATIOS}
+    with collector_paused():
+        columns = {**identity_columns(rules), "count": typed_column(counts.n_xy, np.int64), **ratios}
+        return pd.DataFrame(columns, copy=False)

@@ -1,0 +1,1 @@
+"""A finished run: its record, its ranking, and explanations and comparisons of it."""
