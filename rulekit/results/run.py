@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
+from rulekit.model.grounding import Unmatched
 from rulekit.model.rules import Kind
 
 STANDARD_COLUMNS = ("count", "support", "confidence", "lift", "distance", "du", "evidence", "solid")
@@ -34,16 +35,6 @@ class PluginRecord(TypedDict):
 class ColumnRecord(TypedDict):
     higher_is_better: bool
     summary: str
-
-
-class Unmatched(TypedDict):
-    item: str
-    count: int
-    """Records that hold it; without data, rules."""
-    near: list[str]
-    """Concepts of a similar spelling."""
-    tied: NotRequired[list[str]]
-    """The concepts that it fits equally well, if that is why it is unmatched."""
 
 
 @dataclass(frozen=True, kw_only=True)
