@@ -1,0 +1,1 @@
+"""The example that `rulekit demo` ranks: a synthetic shop."""
