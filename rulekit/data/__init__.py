@@ -1,0 +1,1 @@
+"""Reading users' files, queries and DataFrames, and turning them into a `Dataset`."""
