@@ -1,0 +1,1 @@
+"""Many rows as text, a column at a time."""
