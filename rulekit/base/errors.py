@@ -37,6 +37,10 @@ class TooManyRules(RulekitError):
     """The thresholds admit more rules than `max_rules`."""
 
 
+class TooManySets(TooManyRules):
+    """A search met more item sets than it may hold, however few of them would give rules."""
+
+
 class PluginError(RulekitError):
     """A plugin failed to load, raised, or returned something that breaks its contract."""
 

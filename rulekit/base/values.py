@@ -160,7 +160,7 @@ def spelling(value: Any) -> Any:
     if isinstance(value, Support):
         return spelling(value.value)
     if isinstance(value, Fraction):
-        return float(value) if Fraction(repr(float(value))) == value else str(value)
+        return float(value) if _exact(float(value)) == value else str(value)
     if isinstance(value, Path):
         return str(value)
     if isinstance(value, tuple | list):
@@ -175,12 +175,14 @@ def spelling(value: Any) -> Any:
 
 
 def _exact(value: Any) -> Fraction | None:
-    """The number as it was written: 0.07 is 7/100, not the nearest double."""
+    """The number that was meant: 0.07 is 7/100, and the double nearest to 5/6 is 5/6."""
     spelt = str(value).strip()
     digits = spelt.removesuffix("%").strip()
     try:
         if "/" not in digits and not 1e-300 < abs(float(digits)) < 1e300:
             return Fraction(0) if float(digits) == 0 else None
-        return Fraction(digits) / (100 if spelt.endswith("%") else 1)
+        written = Fraction(digits) / (100 if spelt.endswith("%") else 1)
     except (ValueError, ZeroDivisionError):
         return None
+    simple = written.limit_denominator(10**9)
+    return simple if float(simple) == float(written) else written

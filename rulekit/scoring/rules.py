@@ -7,6 +7,7 @@ import numpy as np
 from rulekit.base.errors import MissingInput, PluginError
 from rulekit.contract.bound import Bound
 from rulekit.contract.descriptors import Measure, Need
+from rulekit.counting.evidence import solid_thresholds
 from rulekit.model.arrays import Codes, Index, Ragged, Scores, read_only
 from rulekit.model.ontology import Ontology
 from rulekit.model.rules import Kind, RuleSet
@@ -33,8 +34,11 @@ class Rules:
         geometry: Geometry | None = None,
         holdout: RuleSet | None = None,
         scores: Mapping[str, Scores] | None = None,
+        solid_at: Mapping[int, float] | None = None,
     ) -> None:
         self.rule_set = rule_set
+        self.solid_at = solid_at or solid_thresholds(rule_set)
+        """By rule length, the evidence that makes a rule solid."""
         self._bind, self._geometry, self._holdout = bind, geometry, holdout
         self._scores = dict(scores or {})
         self._scoring: list[str] = []

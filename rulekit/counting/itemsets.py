@@ -1,0 +1,89 @@
+"""Counted item sets, each linked to its subsets of one item less. Rules and their evidence are look-ups here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from rulekit.base.threads import for_spans, spans, thread_count
+from rulekit.counting import trie_kernels
+from rulekit.counting.evidence import weakest_links
+from rulekit.counting.trie import Trie
+from rulekit.model.arrays import Codes, Mask, Ragged, Selection, offsets_of
+from rulekit.model.rules import RuleSet
+from rulekit.model.statistics import Counts, Statistics, WeakestLinks
+
+_NODES_A_ROUND = 1 << 21
+_NODES_FOR_A_THREAD = 1 << 13
+
+
+@dataclass(frozen=True, eq=False)
+class ItemSets:
+    """One row for each node of a trie."""
+
+    sets: Ragged
+    """Item codes, in rising rank."""
+    subsets: Codes
+    """For each entry of `sets.codes`, the row of its set without that item; -1 where there is none."""
+    counts: Codes
+
+    @classmethod
+    def of(cls, trie: Trie, counts: Codes) -> "ItemSets":
+        sizes, firsts, children = trie.shape
+        offsets = offsets_of(sizes)
+        codes, subsets = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
+        shares = min(thread_count(), len(trie) // _NODES_FOR_A_THREAD + 1)
+
+        def link(span: tuple[int, int], share: int, _end: int) -> None:
+            walk = (trie.parent, trie.item, trie.ranked, firsts, children)
+            trie_kernels.link(*walk, span, (share, shares), offsets, codes, subsets)
+
+        for span in spans(len(trie), _NODES_A_ROUND):
+            for_spans(partial(link, span), shares, 1)
+        return cls(Ragged(offsets, codes), subsets, counts)
+
+    @property
+    def arrays(self) -> tuple[np.ndarray, Codes, Codes, Codes]:
+        """Offsets, codes, subsets and counts, as kernels take them."""
+        return self.sets.offsets, self.sets.codes, self.subsets, self.counts
+
+    def rules(self, items: Sequence[str], x: Codes, y: Codes, xy: Codes, searched: int | None) -> RuleSet:
+        """The rules whose sides and whole are these rows."""
+        return RuleSet("items", items, self.sets, x, y, CountedStatistics(self, xy), searched)
+
+
+@dataclass(eq=False)
+class CountedStatistics(Statistics):
+    """For rules whose `sets` are those of `table`."""
+
+    table: ItemSets
+    xy: Codes
+    """The row of each rule's two sides together."""
+    links: WeakestLinks | None = None
+
+    def take(self, rules: Selection) -> "CountedStatistics":
+        return replace(self, xy=self.xy[rules], links=self.links and self.links.take(rules))
+
+    def counts(self, rules: RuleSet) -> Counts:
+        counts = self.table.counts
+        if len(rules) > len(counts):
+            counts = counts.astype(np.float64)
+        n_x, n_y, n_xy = (counts.take(rows).astype(np.float64, copy=False) for rows in (rules.x, rules.y, self.xy))
+        return Counts(np.broadcast_to(float(counts[0]), len(rules)), n_x, n_y, n_xy)
+
+    def weakest_links(self, rules: RuleSet) -> WeakestLinks:
+        if self.links is None:
+            self.links = weakest_links(self.table.arrays, rules.x, rules.y, self.xy)
+        return self.links
+
+    def redundant(self, rules: RuleSet) -> Mask:
+        """Which rules a shorter antecedent predicts as well. The table must hold every subset of every rule."""
+        found = np.empty(len(rules), bool)
+        x, xy = np.ascontiguousarray(rules.x), np.ascontiguousarray(self.xy)
+
+        def find(start: int, stop: int) -> None:
+            trie_kernels.find_redundant(*self.table.arrays, x[start:stop], xy[start:stop], found[start:stop])
+
+        for_spans(find, len(rules), 1 << 14)
+        return found

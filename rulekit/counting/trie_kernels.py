@@ -1,0 +1,158 @@
+"""Kernels that walk a `Trie`. `offsets`, `codes` and `subsets` are those of `ItemSets`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulekit.base.jit import kernel
+
+Array = NDArray[Any]
+
+
+@kernel
+def describe(parent: Array, item: Array, sizes: Array, firsts: Array, children: Array) -> None:
+    """Fill the arrays of `Trie.shape`, which start as zeros."""
+    for node in range(1, len(parent)):
+        above = parent[node]
+        sizes[node] = sizes[above] + 1
+        firsts[node] = firsts[above] if above else item[node]
+        children[above, 0] = children[above, 0] if children[above, 0] else node
+        children[above, 1] = node + 1
+
+
+@kernel
+def _child(item: Array, children: Array, node: int, rank: int) -> int:
+    """The child of `node` that adds `rank`, or -1."""
+    if node <= 0:
+        return rank + 1 if node == 0 else -1
+    low = np.int64(children[node, 0])
+    size = children[node, 1] - low
+    if size == 0:
+        return -1
+    while size > 1:
+        half = size >> 1
+        low += half * (item[np.uint64(low + half)] <= rank)
+        size -= half
+    return int(low) if item[low] == rank else -1
+
+
+@kernel
+def link(
+    parent: Array,
+    item: Array,
+    ranked: Array,
+    firsts: Array,
+    children: Array,
+    span: tuple[int, int],
+    share: tuple[int, int],
+    offsets: Array,
+    codes: Array,
+    subsets: Array,
+) -> None:
+    """Fill `codes` and `subsets` for the nodes of `span` whose first rank is `share[0]` modulo `share[1]`.
+
+    A node needs only its parent's entries, which has the same first rank, so the shares can run side by side.
+    """
+    last_first, mine = -1, False
+    for node in range(span[0], span[1]):
+        if firsts[node] != last_first:
+            last_first = firsts[node]
+            mine = last_first % share[1] == share[0]
+        if node == 0 or not mine:
+            continue
+        above, rank, entry = parent[node], item[node], np.uint64(offsets[node])
+        for inherited in range(np.uint64(offsets[above]), np.uint64(offsets[above + 1])):
+            codes[entry] = codes[inherited]
+            subsets[entry] = _child(item, children, subsets[inherited], rank)
+            entry += np.uint64(1)
+        codes[entry], subsets[entry] = ranked[rank], above
+
+
+@kernel
+def split_in_two(
+    offsets: Array,
+    codes: Array,
+    subsets: Array,
+    counts: Array,
+    item: Array,
+    children: Array,
+    rank_of: Array,
+    eligible: Array,
+    in_x: Array,
+    in_y: Array,
+    span: tuple[int, int],
+    max_consequent: int,
+    confidence: tuple[int, int, int],
+    rules: Array,
+) -> int:
+    """Write the confident rules of the eligible sets as columns (X, Y, X ∪ Y) of `rules`, and return how many.
+
+    `in_x` and `in_y` say which item codes each side may hold. A consequent grows one item at a time, and stops
+    growing once the rule fails, because confidence can then only fall.
+    """
+    numerator, denominator, margin = confidence
+    frames = np.empty((64, 3), np.int64)  # next position, X and Y; no set with all its subsets has 64 items
+    written = 0
+    for whole in range(span[0], span[1]):
+        if not eligible[whole]:
+            continue
+        start, size = offsets[whole], offsets[whole + 1] - offsets[whole]
+        need = counts[whole] * denominator - margin
+        last_forced = size - 1  # the last item that only the consequent may hold
+        while last_forced >= 0 and in_x[codes[start + last_forced]]:
+            last_forced -= 1
+        deepest = min(max_consequent, size - 1) - 1
+        depth, position, x, y = 0, 0, whole, 0
+        while True:
+            if position == size:
+                if depth == 0:
+                    break
+                depth -= 1
+                position, x, y = frames[depth, 0], frames[depth, 1], frames[depth, 2]
+                continue
+            code = codes[start + position]
+            new_x = subsets[offsets[x] + position - depth]
+            passes = in_y[code] & (counts[new_x] * numerator <= need)
+            new_y = rank_of[code] + 1
+            if depth and passes:
+                new_y = _child(item, children, y, rank_of[code])
+            rules[0, written], rules[1, written], rules[2, written] = new_x, new_y, whole
+            written += passes & (position >= last_forced)
+            following = position + 1 if in_x[code] else size
+            if depth < deepest and passes:
+                frames[depth, 0], frames[depth, 1], frames[depth, 2] = following, x, y
+                depth, position, x, y = depth + 1, position + 1, new_x, new_y
+            else:
+                position = following
+    return written
+
+
+@kernel
+def find_redundant(
+    offsets: Array, codes: Array, subsets: Array, counts: Array, x: Array, xy: Array, redundant: Array
+) -> None:
+    """Mark the rules that a non-empty proper subset of X predicts at least as confidently."""
+    frames = np.empty((64, 3), np.int64)  # next position of X to drop, X and X ∪ Y
+    for rule in range(len(x)):
+        count_x, count_xy = np.int64(counts[x[rule]]), np.int64(counts[xy[rule]])
+        found = False
+        # Most redundant rules fall to a subset of one item less, so those are all tried before any smaller one.
+        for deepest in (0, 62):
+            depth = 0
+            frames[0, 0], frames[0, 1], frames[0, 2] = 0, x[rule], xy[rule]
+            while depth >= 0 and count_x and not found:
+                position, side, whole = frames[depth, 0], frames[depth, 1], frames[depth, 2]
+                size = offsets[side + 1] - offsets[side]
+                if position >= size or size < 2 or depth > deepest:
+                    depth -= 1
+                    continue
+                frames[depth, 0] += 1
+                entry = offsets[whole]
+                while codes[entry] != codes[offsets[side] + position]:
+                    entry += 1
+                less_x, less_xy = subsets[offsets[side] + position], subsets[entry]
+                found = counts[less_xy] * count_x >= count_xy * counts[less_x]
+                depth += 1
+                frames[depth, 0], frames[depth, 1], frames[depth, 2] = position, less_x, less_xy
+        redundant[rule] = found
