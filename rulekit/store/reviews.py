@@ -1,0 +1,144 @@
+"""Verdicts on rules. They are only ever added, and the latest on a rule stands."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+from uuid import uuid4
+
+import numpy as np
+import sqlalchemy as sa
+
+from rulekit.base.errors import UsageError
+from rulekit.model.rule_ids import id_text
+from rulekit.results.run import Review, Run, Verdict
+from rulekit.store import rule_sets, runs, stretches, tables
+from rulekit.store.bulk import Transaction, owned_by
+from rulekit.store.tables import KEY_STRIDE, reviewed_runs, reviews
+
+_ID_PREFIX = re.compile("[0-9a-f]{8,16}")
+
+
+class ReviewRecord(NamedTuple):
+    """A review with the rule that it is about."""
+
+    rule_id: int
+    antecedent: list[str]
+    consequent: list[str]
+    verdict: Verdict
+    comment: str
+    author: str
+    created: datetime
+    uuid: str
+    """The same in every store that the review is copied to."""
+
+
+class Subject(NamedTuple):
+    """A rule to review, and the runs that the reviewer may have seen it in."""
+
+    rule_id: int
+    antecedent: list[str]
+    consequent: list[str]
+    runs: list[int]
+
+
+def _signed(rule_id: int) -> int:
+    """SQL has no unsigned 64-bit integers."""
+    return rule_id - (1 << 64) if rule_id >> 63 else rule_id
+
+
+def _starts_with(column: sa.ColumnElement[int], prefix: str) -> sa.ColumnElement[bool]:
+    return column.between(*(_signed(int(prefix.ljust(16, digit), 16)) for digit in "0f"))
+
+
+def history(transaction: Transaction, rule_id: int | None = None) -> list[ReviewRecord]:
+    """Oldest first."""
+    select = sa.select(*(reviews.c[name] for name in ReviewRecord._fields))
+    if rule_id is not None:
+        select = select.where(reviews.c.rule_id == _signed(rule_id))
+    rows = transaction.execute(select.order_by(reviews.c.created, reviews.c.uuid))
+    return [ReviewRecord(rule_id % (1 << 64), *rest) for rule_id, *rest in rows]
+
+
+def by_rule(transaction: Transaction) -> dict[int, list[Review]]:
+    found: dict[int, list[Review]] = {}
+    for record in history(transaction):
+        found.setdefault(record.rule_id, []).append(
+            Review(record.verdict, record.comment, record.author, record.created)
+        )
+    return found
+
+
+def add(transaction: Transaction, subject: Subject, verdict: Verdict, comment: str, author: str) -> ReviewRecord:
+    transaction.lock("reviews")
+    # A new verdict stands even if the clock of whoever gave the last one was ahead.
+    earlier = [record.created + timedelta(microseconds=1) for record in history(transaction, subject.rule_id)]
+    record = ReviewRecord(*subject[:3], verdict, comment, author, max([datetime.now(UTC), *earlier]), uuid4().hex)
+    _insert(transaction, record)
+    marked = set(transaction.execute(reviewed_runs.select()).scalars())
+    for run in set(subject.runs) - marked:
+        transaction.insert(reviewed_runs, run_id=run)
+    return record
+
+
+def merge(transaction: Transaction, records: Iterable[ReviewRecord]) -> int:
+    """Add those that the store lacks, and count them."""
+    transaction.lock("reviews")
+    present = set(transaction.execute(sa.select(reviews.c.uuid)).scalars())
+    missing = [record for record in records if record.uuid not in present]
+    for record in missing:
+        _insert(transaction, record)
+    return len(missing)
+
+
+def _insert(transaction: Transaction, record: ReviewRecord) -> None:
+    transaction.insert(reviews, **{**record._asdict(), "rule_id": _signed(record.rule_id)})
+
+
+def find_subject(transaction: Transaction, rule: int | str, run: Run | None) -> Subject:
+    """The rule with this id or id prefix, or with this rank in `run`."""
+    typed = str(rule).strip().lower()
+    if _ID_PREFIX.fullmatch(typed) and not isinstance(rule, int):
+        return _by_id(transaction, typed, run)
+    if not typed.isdecimal():
+        raise UsageError(
+            f'"{rule}" names no rule. Give its id (the first 8 characters are enough), or a rank and --run.'
+        )
+    if run is None or run.id is None:
+        raise UsageError(f"Rank {typed} of which run? Add --run latest, or give the rule's id.")
+    if not 1 <= int(typed) <= run.rule_count:
+        raise UsageError(f"Run {run.id} has no rank {typed}: it has {run.rule_count:,} rules.")
+    position = stretches.position_of(transaction, run.id, int(typed))
+    return _at(transaction, runs.column(transaction, run, "rule_set_id"), position, [run.id])
+
+
+def _by_id(transaction: Transaction, prefix: str, run: Run | None) -> Subject:
+    holding = sa.select(tables.rules.c.key, tables.rules.c.id).where(_starts_with(tables.rules.c.id, prefix))
+    if run is not None:
+        holding = holding.where(owned_by(tables.rules, runs.column(transaction, run, "rule_set_id")))
+    found = transaction.execute(holding).all()
+    ids = sorted({id_text(row.id % (1 << 64)) for row in found})
+    if not ids:
+        raise UsageError(f'No rule in {f"run {run.id}" if run else transaction.database} has the id "{prefix}".')
+    if len(ids) > 1:
+        raise UsageError(f'Several rules have an id that starts with "{prefix}": {", ".join(ids)}. Give more of it.')
+    sets = {row.key // KEY_STRIDE for row in found}
+    everyone = transaction.execute(sa.select(tables.runs.c.id, tables.runs.c.rule_set_id))
+    seen_in = [row.id for row in everyone if row.rule_set_id in sets and (run is None or row.id == run.id)]
+    return _at(transaction, *divmod(found[0].key, KEY_STRIDE), seen_in)
+
+
+def _at(transaction: Transaction, rule_set: int, position: int, seen_in: list[int]) -> Subject:
+    rules, _ = rule_sets.read(transaction, rule_set, np.array([position]))
+    (antecedent,), (consequent,) = rules.sides()
+    return Subject(int(rules.ids[0]), antecedent, consequent, seen_in)
+
+
+def of_run(transaction: Transaction, run: Run) -> list[ReviewRecord]:
+    """The history of the run's rules."""
+    if transaction.execute(reviews.select().limit(1)).first() is None:
+        return []
+    within = owned_by(tables.rules, runs.column(transaction, run, "rule_set_id"))
+    reviewed = sa.select(tables.rules.c.id).where(within, tables.rules.c.id.in_(sa.select(reviews.c.rule_id)))
+    ids = set(transaction.execute(reviewed).scalars())
+    return [record for record in history(transaction) if _signed(record.rule_id) in ids]

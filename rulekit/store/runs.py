@@ -1,0 +1,103 @@
+"""Whole runs in and out."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from rulekit.model.arrays import Index, Scores
+from rulekit.model.ratios import RATIOS, ratio
+from rulekit.model.rules import RuleSet
+from rulekit.results.ranking import Ranking
+from rulekit.results.run import Run
+from rulekit.store import measures, ontologies, rule_sets, stretches
+from rulekit.store.bulk import Transaction
+from rulekit.store.tables import runs
+
+_OWN_COLUMNS = ("id", "name", "created", "author", "key", "rules_key", "settings")
+_RECORDED = tuple(entry.name for entry in fields(Run) if entry.name not in _OWN_COLUMNS)
+_FROM_RULES = ("count", *RATIOS, "evidence")
+
+
+def write(transaction: Transaction, ranking: Ranking, uuid: str) -> Run:
+    """Store a whole ranking whose run has its author and time."""
+    run, rules, grounding = replace(ranking.run, rule_count=len(ranking)), ranking.rules, ranking.grounding()
+    ontology = ontologies.place(transaction, grounding.ontology) if grounding else None
+    figures = rule_sets.figures_of(rules, ranking.scores.get("evidence"))
+    placed = rule_sets.place(transaction, rules, figures, ranking.order)
+    positions = np.arange(len(rules), dtype=np.int32)
+    if placed.order is not ranking.order:
+        positions = _inverse(placed.order)[ranking.order]
+    cut = stretches.cut(positions, ranking.order, ranking.scores)
+    run_id = transaction.insert(
+        runs,
+        **{name: getattr(run, name) for name in _OWN_COLUMNS if name != "id"},
+        uuid=uuid,
+        rule_set_id=placed.id,
+        ontology_id=ontology,
+        stretch_count=len(cut["rule"]),
+        record={name: getattr(run, name) for name in _RECORDED},
+        concepts=grounding.concepts.tolist() if grounding else None,
+    )
+    stretches.write(transaction, run_id, cut)
+    evidence = figures.get("evidence", np.broadcast_to(np.nan, len(rules)))
+    for name, scores in ranking.scores.items():
+        if name not in stretches.COLUMNS and not (
+            name in _FROM_RULES and same(scores, _derived(name, rules, evidence))
+        ):
+            measures.write(transaction, run_id, placed.id, name, np.asarray(scores[placed.order], np.float64))
+    return replace(run, id=run_id)
+
+
+def _inverse(order: Index) -> Index:
+    inverse = np.empty(len(order), np.int32)
+    inverse[order] = np.arange(len(order), dtype=np.int32)
+    return inverse
+
+
+def same(a: Scores, b: Scores) -> bool:
+    return a is b or bool(np.all((a == b) | (np.isnan(a) & np.isnan(b))))
+
+
+def _derived(name: str, rules: RuleSet, evidence: Scores) -> Scores:
+    """A standard score that follows from the rule set, and so is not stored again."""
+    if name in RATIOS:
+        return ratio(name, rules.counts, rules.statistics.reported)
+    return evidence if name == "evidence" else rules.counts.n_xy
+
+
+def find(transaction: Transaction, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Run]:
+    """Newest first."""
+    select = sa.select(runs.c.record, *(runs.c[name] for name in _OWN_COLUMNS)).where(*conditions)
+    return [_run(row) for row in transaction.execute(select.order_by(runs.c.id.desc()).limit(limit)).mappings()]
+
+
+def _run(row: Mapping[Any, Any]) -> Run:
+    recorded = {name: value for name, value in row["record"].items() if name in _RECORDED}
+    return Run(**{name: row[name] for name in _OWN_COLUMNS}, **recorded)
+
+
+def column(transaction: Transaction, run: Run, name: str) -> Any:
+    """A column of the run's row that `Run` does not have."""
+    return transaction.execute(sa.select(runs.c[name]).where(runs.c.id == run.id)).scalar_one()
+
+
+def read(transaction: Transaction, run: Run, top: int | None = None) -> Ranking:
+    """The rules and scores of the best `top` ranks, or of all."""
+    assert run.id is not None
+    ranks = run.rule_count if top is None else min(top, run.rule_count)
+    positions, by_rank = stretches.read(transaction, run.id, column(transaction, run, "stretch_count"), ranks)
+    if not np.all((positions >= 0) & (positions < run.rule_count)):
+        raise transaction.damaged("a ranking refers to a rule that is not there")
+    wanted = None if ranks == run.rule_count else np.sort(positions)
+    order = positions if wanted is None else np.searchsorted(wanted, positions)
+    rules, evidence = rule_sets.read(transaction, column(transaction, run, "rule_set_id"), wanted)
+    scores = {name: _derived(name, rules, evidence) for name in _FROM_RULES}
+    for name, values in by_rank.items():
+        scores[name] = np.empty(ranks)
+        scores[name][order] = values
+    scores |= measures.read(transaction, run.id, ranks if wanted is None else wanted)
+    scores = {**{name: scores[name] for name in run.columns if name in scores}, **scores}
+    return Ranking(rules, scores, order, np.arange(1, ranks + 1), run)

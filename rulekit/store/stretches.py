@@ -1,0 +1,67 @@
+"""A run's order and its distances.
+
+One row stands for a stretch of ranks whose rules lie one after another in their rule set and share their distance,
+DU and solidity. The first ranking of mined rules takes a few dozen rows; at worst there is one a rule.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from rulekit.base.notices import progress
+from rulekit.model.arrays import Index, Scores, offsets_of
+from rulekit.store import tables
+from rulekit.store.bulk import Transaction, owned_by, read_rows, write_rows
+from rulekit.store.rule_sets import is_filled
+
+COLUMNS = ("distance", "du", "solid")
+
+
+def cut(positions: Index, order: Index, scores: Mapping[str, Scores]) -> dict[str, NDArray[Any]]:
+    """The stretches of a ranking in which rank `i + 1` is rule `order[i]`, stored at `positions[i]`."""
+    filled = {name: scores[name] for name in COLUMNS if name in scores and is_filled(scores[name])}
+    begins = np.ones(len(order), bool)
+    begins[1:] = np.diff(positions) != 1
+    for column in filled.values():
+        bits = np.asarray(column[order], np.float64).view(np.int64)  # so that NaN equals NaN
+        begins[1:] |= bits[1:] != bits[:-1]
+    starts = np.flatnonzero(begins)
+    firsts = order[starts]
+    return {
+        "rank": starts + 1,
+        "rule": positions[starts],
+        "length": np.diff(starts, append=len(order)),
+        **{name: column[firsts] for name, column in filled.items()},
+    }
+
+
+def write(transaction: Transaction, run: int, stretches: Mapping[str, NDArray[Any]]) -> None:
+    def batch_at(rows: slice) -> dict[str, NDArray[Any]]:
+        return {name: column[rows] for name, column in stretches.items()}
+
+    count = len(stretches["rule"])
+    with progress("Saving the ranking", count) as advance:
+        write_rows(transaction, tables.stretches, run, count, batch_at, advance)
+
+
+def read(transaction: Transaction, run: int, count: int, ranks: int) -> tuple[Index, dict[str, Scores]]:
+    """For each of the first `ranks` ranks, its rule's position and its scores. The run has `count` stretches."""
+    dtypes = {"rule": np.int64, "length": np.int64, **dict.fromkeys(COLUMNS, np.float64)}
+    with progress("Reading the ranking", min(count, ranks)) as advance:
+        rows = read_rows(transaction, tables.stretches, run, min(count, ranks), dtypes, advance)
+    starts = np.minimum(offsets_of(rows["length"]), ranks)
+    lengths = np.diff(starts)
+    if starts[-1] != ranks or np.any(lengths < 0):
+        raise transaction.damaged("a ranking does not cover its rules")
+    positions = np.repeat(rows["rule"] - starts[:-1], lengths) + np.arange(ranks)
+    return positions, {name: np.repeat(rows[name], lengths) for name in COLUMNS}
+
+
+def position_of(transaction: Transaction, run: int, rank: int) -> int:
+    """Where the rule of this rank lies in its rule set."""
+    table = tables.stretches
+    select = sa.select(table.c.rule + rank - table.c.rank).where(owned_by(table, run, 0, rank), table.c.rank <= rank)
+    return transaction.execute(select.order_by(table.c.key.desc()).limit(1)).scalar_one()
