@@ -21,8 +21,7 @@ def mine(request: Request) -> RuleSet:
     records = request.records
     assert records is not None
     search = _search_for(request, records)
-    trie, counts = records.frequent_sets(search)
-    table = ItemSets.of(trie, counts)
+    table = ItemSets.of(*records.frequent_sets(search))
     searched = int(np.count_nonzero(records.item_counts >= request.min_count))
 
     def rules_of(nodes: Codes) -> RuleSet:
@@ -30,7 +29,6 @@ def mine(request: Request) -> RuleSet:
 
     kept, total = [], 0
     for batch in split_sets(
-        trie,
         table,
         item_count=len(records.items),
         min_count=request.min_count,

@@ -18,12 +18,13 @@ from rulekit.model.ontology import Ontology
 from rulekit.model.ratios import ratio
 from rulekit.model.rules import RuleSet
 from rulekit.model.statistics import Counts, GivenStatistics
-from rulekit.model.tables import Tables
+from rulekit.model.tables import Cells, Tables
 from rulekit.results.ranking import Ranking
 from rulekit.scoring.request import Request
 from rulekit.scoring.rules import Rules
 
 __all__ = [
+    "Cells",
     "Codes",
     "Counts",
     "Dataset",

@@ -1,7 +1,7 @@
 """What rulekit tells the user while it works: notes through the `rulekit` logger, and progress."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
@@ -23,9 +23,14 @@ def warn(message: str) -> None:
     _say(logging.WARNING, message)
 
 
-def _say(level: int, message: str) -> None:
+def repeat_quietly(messages: Iterable[str]) -> None:
+    """Record the notes of work that is being reused, without saying them again."""
     for notes in _collectors.get():
-        notes.append(message)
+        notes.extend(messages)
+
+
+def _say(level: int, message: str) -> None:
+    repeat_quietly([message])
     logger.log(level, message)
 
 

@@ -222,3 +222,17 @@ class OutputOptions(Options):
     def __post_init__(self) -> None:
         if self.all and self.top is not None:
             raise UsageError("Give --top or --all, not both.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MovedData(Options):
+    """Data"""
+
+    data: tuple[Any, ...] = option(
+        values.data_inputs, "FILE", "The run's data, where a measure needs it and it has moved.", repeat="list"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class View(OutputOptions, ScoringOptions, SideOptions, MovedData):
+    """How to show a stored run."""

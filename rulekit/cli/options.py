@@ -17,6 +17,9 @@ Db = Annotated[
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, csv or json.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, its name, or latest.")]
 Plugins = Annotated[list[str] | None, typer.Option("--plugin", metavar="FILE.py", help="Load a plugin file.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Share the work among a Dask scheduler's workers.")
+]
 
 
 def with_options(*groups: type[Options], without: Collection[str] = ()) -> Callable[[Command], Command]:

@@ -1,6 +1,6 @@
 """Counted item sets, each linked to its subsets of one item less. Rules and their evidence are look-ups here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from rulekit.base.threads import for_spans, spans, thread_count
 from rulekit.counting import trie_kernels
 from rulekit.counting.evidence import weakest_links
 from rulekit.counting.trie import Trie
-from rulekit.model.arrays import Codes, Mask, Ragged, Selection, offsets_of
+from rulekit.model.arrays import Codes, Ragged, Scores, Selection, offsets_of
 from rulekit.model.rules import RuleSet
 from rulekit.model.statistics import Counts, Statistics, WeakestLinks
 
@@ -27,6 +27,7 @@ class ItemSets:
     subsets: Codes
     """For each entry of `sets.codes`, the row of its set without that item; -1 where there is none."""
     counts: Codes
+    trie: Trie
 
     @classmethod
     def of(cls, trie: Trie, counts: Codes) -> "ItemSets":
@@ -41,7 +42,7 @@ class ItemSets:
 
         for span in spans(len(trie), _NODES_A_ROUND):
             for_spans(partial(link, span), shares, 1)
-        return cls(Ragged(offsets, codes), subsets, counts)
+        return cls(Ragged(offsets, codes), subsets, counts, trie)
 
     @property
     def arrays(self) -> tuple[np.ndarray, Codes, Codes, Codes]:
@@ -60,6 +61,8 @@ class CountedStatistics(Statistics):
     table: ItemSets
     xy: Codes
     """The row of each rule's two sides together."""
+    with_all_subsets: Callable[[RuleSet], RuleSet] | None = None
+    """Counts rules again with every subset, where the table has only those of one item less."""
     links: WeakestLinks | None = None
 
     def take(self, rules: Selection) -> "CountedStatistics":
@@ -77,13 +80,15 @@ class CountedStatistics(Statistics):
             self.links = weakest_links(self.table.arrays, rules.x, rules.y, self.xy)
         return self.links
 
-    def redundant(self, rules: RuleSet) -> Mask:
-        """Which rules a shorter antecedent predicts as well. The table must hold every subset of every rule."""
-        found = np.empty(len(rules), bool)
-        x, xy = np.ascontiguousarray(rules.x), np.ascontiguousarray(self.xy)
+    def general_confidence(self, rules: RuleSet) -> Scores:
+        if self.with_all_subsets is not None:
+            closed = self.with_all_subsets(rules)
+            return closed.statistics.general_confidence(closed)
+        x, y, xy = map(np.ascontiguousarray, (rules.x, rules.y, self.xy))
+        best, by_consequent = np.empty(len(rules)), np.argsort(y)
 
         def find(start: int, stop: int) -> None:
-            trie_kernels.find_redundant(*self.table.arrays, x[start:stop], xy[start:stop], found[start:stop])
+            trie_kernels.general_confidence(*self.table.arrays, x, y, xy, by_consequent[start:stop], best)
 
-        for_spans(find, len(rules), 1 << 14)
-        return found
+        for_spans(find, len(rules), 1 << 17)
+        return np.where(best < 0, np.nan, best)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.model.arrays import Codes
+from rulekit.model.arrays import Codes, Mask
 from rulekit.model.dataset import Columns, Dataset
 
 if TYPE_CHECKING:
@@ -37,6 +37,19 @@ class Records(ABC):
     @abstractmethod
     def __len__(self) -> int:
         """The number of records."""
+
+    @property
+    @abstractmethod
+    def pattern(self) -> Dataset:
+        """A data set on which to drop, add or replace items, for `reshaped`."""
+
+    @abstractmethod
+    def reshaped(self, pattern: Dataset) -> "Records":
+        """These records, changed as `pattern` was."""
+
+    @abstractmethod
+    def take(self, wanted: Mask) -> "Records":
+        """Some of the records."""
 
     @abstractmethod
     def frequent_sets(self, search: "Search") -> tuple["Trie", Codes]:
@@ -67,6 +80,16 @@ class LocalRecords(Records):
 
     def __len__(self) -> int:
         return len(self.data)
+
+    @property
+    def pattern(self) -> Dataset:
+        return self.data
+
+    def reshaped(self, pattern: Dataset) -> "LocalRecords":
+        return LocalRecords(pattern)
+
+    def take(self, wanted: Mask) -> "LocalRecords":
+        return LocalRecords(self.data.take(wanted))
 
     def frequent_sets(self, search: "Search") -> tuple["Trie", Codes]:
         from rulekit.counting import eclat

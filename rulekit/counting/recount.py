@@ -1,12 +1,13 @@
 """Counting given item rules on data."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from rulekit.base.errors import RulekitError
 from rulekit.counting.baskets import ranks_of, rarest_first
-from rulekit.counting.itemsets import ItemSets
+from rulekit.counting.itemsets import CountedStatistics, ItemSets
 from rulekit.counting.records import Records
 from rulekit.counting.trie import Trie
 from rulekit.model.arrays import Codes, Ragged, offsets_of
@@ -18,18 +19,22 @@ _MOST_CELLS = 400_000_000
 def recount(rules: RuleSet, records: Records, *, all_subsets: bool = False) -> RuleSet:
     """The rules with their counts in `records`, which must have the rules' vocabulary.
 
-    The sets that evidence needs are counted too; with `all_subsets`, also those that redundancy needs.
+    The subsets of one item less are counted too, for evidence; smaller ones only with `all_subsets`.
     """
+    known = rules.statistics
+    if isinstance(known, CountedStatistics) and known.with_all_subsets is None:
+        table = replace(known.table, counts=records.count_sets(known.table.trie))
+        return replace(rules, statistics=CountedStatistics(table, known.xy))
     sides, x, y = rules.distinct_sides()
     ranked = rarest_first(records.item_counts, np.bincount(sides.codes, minlength=len(rules.items)) > 0)
     sides = sides.recoded(ranks_of(ranked, len(rules.items)))
-    needed = Ragged.concatenate([sides, _unions(sides, x, y)])
-    distinct, which = _distinct(ranked, needed)
-    trie, nodes = Trie.holding(ranked, _with_subsets(ranked, distinct, all_subsets))
+    distinct, which = _distinct(ranked, Ragged.concatenate([sides, _unions(sides, x, y)]))
+    trie, nodes = Trie.holding(ranked, with_subsets(ranked, distinct, all_subsets))
     nodes = nodes[which]
     table = ItemSets.of(trie, records.count_sets(trie))
-    counted = table.rules(rules.items, nodes[x], nodes[y], nodes[len(sides) :], rules.searched)
-    return replace(counted, in_file_order=rules.in_file_order)
+    deeper = None if all_subsets else partial(recount, records=records, all_subsets=True)
+    statistics = CountedStatistics(table, nodes[len(sides) :], deeper)
+    return replace(rules, sets=table.sets, x=nodes[x], y=nodes[y], statistics=statistics)
 
 
 def _unions(sides: Ragged, x: Codes, y: Codes) -> Ragged:
@@ -45,7 +50,7 @@ def _distinct(ranked: Codes, sets: Ragged) -> tuple[Ragged, Codes]:
     return sets.take(example[example >= 0]), np.cumsum(example >= 0, dtype=np.int32)[nodes] - np.int32(1)
 
 
-def _with_subsets(ranked: Codes, sets: Ragged, repeatedly: bool) -> Ragged:
+def with_subsets(ranked: Codes, sets: Ragged, repeatedly: bool) -> Ragged:
     """`sets`, then their subsets of one item less, and if `repeatedly` those subsets' own."""
     layers = [sets]
     while len(layers[-1].codes) and (repeatedly or len(layers) == 1):

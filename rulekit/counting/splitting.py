@@ -12,7 +12,6 @@ from rulekit.counting import trie_kernels
 from rulekit.counting.baskets import ranks_of
 from rulekit.counting.itemsets import ItemSets
 from rulekit.counting.thresholds import ConfidenceTest
-from rulekit.counting.trie import Trie
 from rulekit.model.arrays import Codes, Index, offsets_of
 from rulekit.model.sides import SideLimits
 
@@ -20,7 +19,6 @@ _BATCH = 1 << 18
 
 
 def split_sets(
-    trie: Trie,
     table: ItemSets,
     *,
     item_count: int,
@@ -30,6 +28,7 @@ def split_sets(
     limits: SideLimits,
 ) -> Iterator[Codes]:
     """Batches of rules, each as three rows of nodes: X, Y and X ∪ Y."""
+    trie = table.trie
     sizes, _, children = trie.shape
     anything = np.ones(item_count, bool)
     in_x, in_y = (anything if side is None else np.array(side) for side in (limits.antecedent, limits.consequent))

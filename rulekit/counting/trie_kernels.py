@@ -129,30 +129,47 @@ def split_in_two(
 
 
 @kernel
-def find_redundant(
-    offsets: Array, codes: Array, subsets: Array, counts: Array, x: Array, xy: Array, redundant: Array
+def general_confidence(
+    offsets: Array,
+    codes: Array,
+    subsets: Array,
+    counts: Array,
+    x: Array,
+    y: Array,
+    xy: Array,
+    rules: Array,
+    best: Array,
 ) -> None:
-    """Mark the rules that a non-empty proper subset of X predicts at least as confidently."""
+    """For each of `rules`, the highest confidence for its Y of a non-empty proper subset of its X, or -1.
+
+    What is found below one set is remembered while Y stays the same, so `rules` should be grouped by Y.
+    """
+    below, known_for = np.empty(len(counts)), np.zeros(len(counts), np.int32)
     frames = np.empty((64, 3), np.int64)  # next position of X to drop, X and X ∪ Y
-    for rule in range(len(x)):
-        count_x, count_xy = np.int64(counts[x[rule]]), np.int64(counts[xy[rule]])
-        found = False
-        # Most redundant rules fall to a subset of one item less, so those are all tried before any smaller one.
-        for deepest in (0, 62):
-            depth = 0
-            frames[0, 0], frames[0, 1], frames[0, 2] = 0, x[rule], xy[rule]
-            while depth >= 0 and count_x and not found:
-                position, side, whole = frames[depth, 0], frames[depth, 1], frames[depth, 2]
-                size = offsets[side + 1] - offsets[side]
-                if position >= size or size < 2 or depth > deepest:
-                    depth -= 1
-                    continue
+    for rule in rules:
+        depth, mark = 0, y[rule] + 1
+        frames[0, 0], frames[0, 1], frames[0, 2] = 0, x[rule], xy[rule]
+        if known_for[xy[rule]] == mark:
+            depth = -1
+        else:
+            below[xy[rule]] = -1.0
+        while depth >= 0:
+            position, side, whole = frames[depth, 0], frames[depth, 1], frames[depth, 2]
+            size = offsets[side + 1] - offsets[side]
+            if position == size or size < 2:
+                known_for[whole] = mark
+                depth -= 1
+                continue
+            entry = offsets[whole] + position
+            while codes[entry] != codes[offsets[side] + position]:
+                entry += 1
+            less_x, less_xy = subsets[offsets[side] + position], subsets[entry]
+            if known_for[less_xy] == mark:
+                confidence = counts[less_xy] / counts[less_x] if counts[less_x] else -1.0
+                below[whole] = max(below[whole], below[less_xy], confidence)
                 frames[depth, 0] += 1
-                entry = offsets[whole]
-                while codes[entry] != codes[offsets[side] + position]:
-                    entry += 1
-                less_x, less_xy = subsets[offsets[side] + position], subsets[entry]
-                found = counts[less_xy] * count_x >= count_xy * counts[less_x]
+            else:
                 depth += 1
-                frames[depth, 0], frames[depth, 1], frames[depth, 2] = position, less_x, less_xy
-        redundant[rule] = found
+                frames[depth, 0], frames[depth, 1], frames[depth, 2] = 0, less_x, less_xy
+                below[less_xy] = -1.0
+        best[rule] = below[xy[rule]]

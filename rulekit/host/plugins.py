@@ -31,8 +31,9 @@ class Plugin:
 
     @cached_property
     def digest(self) -> str:
-        """Of its version, its source, and the source of the user's own modules that it imports."""
-        return digest(self.version, sorted(map(file_digest, source_files(self.namespace))))
+        """Of its version, its source and the user's own modules that it imports. Empty if it lives only in memory."""
+        files = source_files(self.namespace) if isinstance(self.namespace, ModuleType) else ()
+        return digest(self.version, sorted(map(file_digest, files))) if files else ""
 
 
 def plugin_from_file(path: Path) -> Plugin:
@@ -53,15 +54,15 @@ def plugin_from_file(path: Path) -> Plugin:
     return Plugin(path.name, module)
 
 
-def source_files(namespace: Any) -> set[Path]:
+def source_files(plugin: ModuleType) -> set[Path]:
     """The files of a module's package, and of the modules it imports that no installer put in place."""
     installed = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
     files: set[Path] = set()
-    waiting = [_module_of(namespace)]
+    waiting = [plugin]
     while waiting:
         module = waiting.pop()
         file = getattr(module, "__file__", None)
-        if module is None or file is None or Path(file) in files:
+        if file is None or Path(file) in files:
             continue
         package = sys.modules.get(module.__name__.partition(".")[0], module)
         for folder in getattr(package, "__path__", ()):

@@ -29,3 +29,8 @@ class SideLimits(NamedTuple):
             holds = sides.sum(wanted) > 0
             admitted &= holds[x] | holds[y]
         return admitted
+
+    def within(self, allowed: Mask) -> "SideLimits":
+        """With both sides held to the allowed items as well."""
+        antecedent, consequent = (allowed if side is None else allowed & side for side in self[:2])
+        return SideLimits(antecedent, consequent, self.involving)

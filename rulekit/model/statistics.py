@@ -71,6 +71,10 @@ class Statistics(ABC):
     def weakest_links(self, rules: "RuleSet") -> WeakestLinks | None:
         """None where no more is known than the counts."""
 
+    def general_confidence(self, rules: "RuleSet") -> Scores:
+        """The highest confidence for Y of a non-empty proper subset of X; NaN where X has none."""
+        raise MissingInput("needs the data: give it as well")
+
     def tables(self, rules: "RuleSet") -> Iterator[Tables]:
         """The contingency tables of all the rules, in order, in batches of bounded size."""
         if rules.kind == "attributes":

@@ -1,0 +1,1 @@
+"""One way through: a specification in, a ranking out."""

@@ -44,7 +44,9 @@ class Ranking:
         return len(self.order)
 
     def __repr__(self) -> str:
-        return f"<Ranking: {len(self):,} rules>"
+        from rulekit.results.text_table import ranking_text
+
+        return ranking_text(self)
 
     def take(self, rows: Selection) -> "Ranking":
         """Some of the rows. They keep their ranks."""

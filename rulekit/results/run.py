@@ -62,6 +62,8 @@ class Run:
     records: int | None = None
     depth: float | None = None
     scale: float | None = None
+    median_distance: float | None = None
+    """With a holdout and an ontology: the median distance between frequent items, from which rules count as far."""
     solid_at: dict[str, float] = field(default_factory=dict)
     """By rule length, the evidence that makes a rule solid."""
     columns: dict[str, ColumnRecord] = field(default_factory=dict)

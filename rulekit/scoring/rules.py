@@ -15,13 +15,20 @@ from rulekit.model.statistics import Counts, WeakestLinks
 from rulekit.model.tables import Tables
 from rulekit.scoring.geometry import Geometry
 
-LACKS: dict[Need, str] = {
-    "counts": "needs the counts of item rules, which this run lacks",
-    "tables": "needs counts, which this run lacks: give the data as well",
+_LACKS: dict[Need, str] = {
+    "counts": "needs counts, which these rules do not have: give the data as well",
+    "tables": "needs counts, which these rules do not have: give the data as well",
     "data": "needs the data: give it as well",
     "ontology": "needs an ontology: add --ontology FILE",
     "holdout": "needs fresh records: add --holdout 0.5",
 }
+
+
+def lack(need: Need, kind: Kind) -> str:
+    """The words that follow a measure's name when a run of this kind lacks what it needs."""
+    if need == "counts" and kind == "attributes":
+        return "needs the counts of item rules, and does not apply to attribute rules"
+    return _LACKS[need]
 
 
 class Rules:
@@ -69,9 +76,10 @@ class Rules:
     @property
     def counts(self) -> Counts:
         """`n`, `n_x`, `n_y` and `n_xy`. NaN where a rule file left one uncertain."""
-        if self.kind != "items":
-            raise MissingInput(LACKS["counts"])
-        return Counts(*map(read_only, self.rule_set.counts))
+        counts = self.rule_set.counts
+        if self.kind != "items" or (len(self) and np.isnan(counts.n_xy).all()):
+            raise MissingInput(lack("counts", self.kind))
+        return Counts(*map(read_only, counts))
 
     def tables(self) -> Iterator[Tables]:
         """Contingency tables for either kind of rule, batch after batch."""
@@ -83,10 +91,15 @@ class Rules:
         return self.rule_set.statistics.weakest_links(self.rule_set)
 
     @property
+    def general_confidence(self) -> Scores:
+        """The highest confidence for Y of a non-empty proper subset of X; NaN where X has none. Needs the data."""
+        return self.rule_set.statistics.general_confidence(self.rule_set)
+
+    @property
     def geometry(self) -> Geometry:
         """The run's distances: `scale`, `depth`, `of_rules`."""
         if self._geometry is None:
-            raise MissingInput(LACKS["ontology"])
+            raise MissingInput(lack("ontology", self.kind))
         return self._geometry
 
     @property
@@ -107,7 +120,7 @@ class Rules:
     def holdout(self) -> "Rules":
         """The same rules, counted on the records that were held out."""
         if self._holdout is None:
-            raise MissingInput(LACKS["holdout"])
+            raise MissingInput(lack("holdout", self.kind))
         return Rules(self._holdout, self._bind, self._geometry)
 
     def score(self, measure: "str | Bound[Measure]") -> Scores:
@@ -123,9 +136,9 @@ class Rules:
         self._scoring.append(measure.label)
         try:
             return measure.numbers(len(self), self) if len(self) else np.empty(0)
-        except MissingInput as lack:
+        except MissingInput as missing:
             if len(self._scoring) > 1:
                 raise
-            raise MissingInput(f'The measure "{measure.label}" {lack}.') from lack
+            raise MissingInput(f'The measure "{measure.label}" {missing}.') from missing
         finally:
             self._scoring.pop()

@@ -1,0 +1,2 @@
+def read_in_parts(spec, client):
+    return None

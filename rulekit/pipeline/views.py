@@ -1,0 +1,108 @@
+"""A stored run as it was ranked, or scored, ordered and filtered anew without mining again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rulekit.base.errors import UsageError
+from rulekit.base.spec import SideOptions, Spec, View
+from rulekit.contract.descriptors import Distance, SetDistance
+from rulekit.host.registry import Host
+from rulekit.pipeline.columns import ScoreColumns, available_inputs
+from rulekit.results.ranking import Ranking
+from rulekit.scoring.geometry import Geometry
+from rulekit.scoring.order import Key, ranked_order
+from rulekit.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    from rulekit.store import Store
+
+
+def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int | None) -> Ranking:
+    """`rows` is how many the caller will use; None for all."""
+    run = store.run(name)
+    columns = ScoreColumns.of(view, host, stored=run.columns)
+    reordered = columns.by is not None or view.reverse
+    narrowed = bool(view.settings(SideOptions))
+    if reordered or narrowed or columns.measures or rows is None:
+        ranking = store.load(run)
+    else:
+        ranking = store.load(run, top=rows + (len(store.reviews()) if view.hide else 0))
+    ranking = with_geometry(ranking, host)
+    if columns.asked:
+        ranking = _rescored(ranking, columns, view.data)
+    if reordered:
+        ranking = _reordered(ranking, columns.by, view.reverse)
+    if narrowed:
+        ranking = _narrowed(ranking, view)
+    settings = {**ranking.run.settings, **view.settings(SideOptions)}
+    if columns.asked:
+        settings["measures"] = list(dict.fromkeys([*settings.get("measures", []), *columns.asked]))
+    return replace(ranking, run=replace(ranking.run, settings=settings))
+
+
+def with_geometry(ranking: Ranking, host: Host) -> Ranking:
+    """A stored ranking with its distances, where their plugins are installed here."""
+
+    @cache
+    def geometry() -> Geometry | None:
+        settings = ranking.run.settings
+        try:
+            distance = host.bind(Distance, settings.get("distance", Spec.distance))
+            set_distance = host.bind(SetDistance, settings.get("set_distance", Spec.set_distance))
+        except UsageError:
+            return None
+        grounding = ranking.grounding()
+        return None if grounding is None else Geometry(grounding, distance, set_distance)
+
+    return replace(ranking, geometry=geometry)
+
+
+def without_hidden(ranking: Ranking, verdicts: Sequence[str]) -> Ranking:
+    """Without the rules whose standing verdict is one of these."""
+    if not verdicts:
+        return ranking
+    shown = np.ones(len(ranking), bool)
+    shown[[row for row, review in ranking.standing_reviews().items() if review.verdict in verdicts]] = False
+    run = replace(ranking.run, settings={**ranking.run.settings, "hide": list(verdicts)})
+    return replace(ranking.take(shown), run=run)
+
+
+def _rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> Ranking:
+    run, rules = ranking.run, ranking.rules
+    wants_data = "data" in columns.needs() or (rules.kind == "attributes" and "tables" in columns.needs())
+    recounted = bool(data) or wants_data
+    if recounted:
+        from rulekit.pipeline.original_data import counted_again
+
+        rules = counted_again(ranking, data)
+    available = available_inputs(rules.kind, data=recounted, ontology=run.depth is not None, holdout=False, rules=rules)
+    columns.require(available, rules.kind)
+    if not columns.measures:
+        return ranking
+    solid_at = {int(length): z for length, z in run.solid_at.items()}
+    scored = Rules(rules, columns.bind, ranking.geometry(), scores=ranking.scores, solid_at=solid_at)
+    scores = {**ranking.scores, **columns.score(scored, available)}
+    return replace(ranking, scores=scores, run=replace(run, columns={**run.columns, **columns.records()}))
+
+
+def _reordered(ranking: Ranking, by: str | None, reverse: bool) -> Ranking:
+    """`--reverse` alone turns the stored order round."""
+    settings = ranking.run.settings
+    if by is None:
+        by, reverse = settings.get("by"), not settings.get("reverse", False)
+        by = by and by.strip("<>")
+    key = None if by is None else Key(ranking.scores[by], ranking.run.columns[by]["higher_is_better"])
+    settings = {**settings, "reverse": reverse} | ({} if by is None else {"by": by})
+    order = ranked_order(ranking.rules, ranking.scores, key, reverse)
+    return replace(ranking, order=order, run=replace(ranking.run, settings=settings))
+
+
+def _narrowed(ranking: Ranking, options: SideOptions) -> Ranking:
+    from rulekit.pipeline.preparing import Prepared
+
+    limits = Prepared(ranking.rules.items, ranking.grounding()).limits(options)
+    return ranking.take(limits.admit(ranking.rules)[ranking.order])
