@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rulekit.base.errors import InputError
 from rulekit.base.spec import OntologyOptions
+from rulekit.data.files import decode
 
 MAX_LEVELS = 200
 """Names in one path. Each concept's id repeats those above it, so longer paths would cost their square."""
@@ -24,8 +25,6 @@ class OntologyFile:
     @cached_property
     def text(self) -> str:
         """The content, decoded."""
-        from rulekit.data.files import decode
-
         return decode(self.content, self.path)
 
     def error(self, cause: str, place: int | str | None = None) -> InputError:

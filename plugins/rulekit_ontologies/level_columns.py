@@ -1,0 +1,146 @@
+"""Which columns of a table are its levels, and which end is the top."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from rulekit.api import Codes, InputError
+from rulekit.api.ontologies import MAX_LEVELS
+from rulekit_ontologies.table import DESCRIPTION, DETAIL, GROUP, IDENTIFIER, ITEM, LABEL, NUMBERED_LEVEL, Table
+
+_DECIMAL = r"[-+$€£]?\s?\d*[.,]\d+(e-?\d+)?\s?[%€]?|[-+$€£]?\d+"
+_NESTED_SHARE = 0.75
+"""Of a level's names, those that must have one parent. The rest are the likes of `Other`."""
+
+
+class Levels(NamedTuple):
+    columns: list[int]
+    """From the top."""
+    label: int | None = None
+    id: int | None = None
+    """Another name for each row's last concept."""
+
+
+def level_columns(table: Table) -> Levels:
+    options = table.file.options
+    label = table.chosen(options.label_column, "--label-column") if options.label_column else None
+    id = table.chosen(options.id_column, "--id-column") if options.id_column else None
+    if options.levels:
+        columns = [table.chosen(name, "--levels") for name in options.levels]
+        return _with_id(table, columns, label, None if id in columns else id)
+    if len(table.header) > MAX_LEVELS:
+        raise _unclear(table, "It has too many columns for a hierarchy")
+
+    columns = [
+        column for column in range(len(table.header)) if column not in (label, id) and _may_be_level(table, column)
+    ]
+    if id is None and len(columns) > 2:
+        id = _id_column(table, columns)
+    if id is not None and label is None:
+        named = table.matching(LABEL) + table.matching(DESCRIPTION)
+        label = next((column for column in named if column in columns and column != id), None)
+    columns = [column for column in columns if column not in (label, id)]
+    if len(columns) > 2 and label is None and set(columns) & set(table.matching(ITEM)) - set(table.matching(LABEL)):
+        label = next((column for column in table.matching(LABEL) if column in columns), None)
+    columns = [column for column in columns if column != label]
+    columns = _without_twins(table, [c for c in columns if len(columns) < 3 or c not in table.matching(DESCRIPTION)])
+    if len(columns) + (id is not None) < 2:
+        raise _unclear(table, "A hierarchy needs a column of parents or at least two columns of levels")
+    return _with_id(table, _ordered(table, columns), label, id)
+
+
+def _unclear(table: Table, cause: str) -> InputError:
+    advice = (
+        "If it is an ontology, give --levels with its level columns from the top, or --id-column and --parent-column"
+    )
+    return table.file.error(f"{cause}. {advice}. Its columns: {table.names(range(len(table.header)))}.")
+
+
+def _may_be_level(table: Table, column: int) -> bool:
+    key = table.keys[column]
+    if not len(table.values(column)):
+        return False
+    if any(pattern.fullmatch(key) for pattern in (NUMBERED_LEVEL, GROUP, ITEM, IDENTIFIER)):
+        return True
+    if DETAIL.fullmatch(key) or (table.all_match(column, _DECIMAL) and not table.all_match(column, r"\d+")):
+        return False
+    row_numbers = table.has_header and key == "column1" and table.all_match(column, r"\d+")
+    return not row_numbers
+
+
+def _id_column(table: Table, columns: list[int]) -> int | None:
+    """A column of codes with one value a row."""
+    for column in columns:
+        coded = IDENTIFIER.fullmatch(table.keys[column]) or (not table.has_header and table.all_match(column, r"\d+"))
+        if coded and len(table.values(column)) > 0.9 * len(table.body):
+            return column
+    return None
+
+
+def _with_id(table: Table, columns: list[int], label: int | None, id: int | None) -> Levels:
+    """An id either names the last concept of its row, or is an item under it."""
+    if id is None:
+        return Levels(columns, label)
+    cells = np.column_stack([table.body.codes(column) for column in columns])
+    own_rows = len(np.unique(cells, axis=0)) == len(table.values(id))
+    ends_in_items = ITEM.fullmatch(table.keys[columns[-1]]) or not cells.all()
+    return Levels(columns, label, id) if own_rows and ends_in_items else Levels([*columns, id], label)
+
+
+def _without_twins(table: Table, columns: list[int]) -> list[int]:
+    """Of `aisle` and `aisle_id`, the name."""
+    stems = {table.keys[column].removesuffix("name") for column in columns}
+    twins = [
+        c
+        for c in columns
+        for end in ("id", "code")
+        if table.keys[c].endswith(end) and table.keys[c][: -len(end)] in stems
+    ]
+    return [column for column in columns if column not in twins]
+
+
+def _ordered(table: Table, columns: list[int]) -> list[int]:
+    numbers = {c: int(found[2]) for c in columns if (found := NUMBERED_LEVEL.fullmatch(table.keys[c]))}
+    others = [column for column in columns if column not in numbers]
+    if numbers and len(others) <= 1:
+        levels = _top_first(table, sorted(numbers, key=numbers.__getitem__))
+        if not others or ITEM.fullmatch(table.keys[others[0]]) or _nests(table, levels[-1], others[0]):
+            return levels + others
+    by_size = sorted(columns, key=lambda column: len(table.values(column)))
+    named = all(GROUP.fullmatch(table.keys[c]) or ITEM.fullmatch(table.keys[c]) for c in columns)
+    for order in (_top_first(table, columns), by_size):
+        if all(_nests(table, upper, lower) for upper, lower in pairwise(order)):
+            if len(order) > 2 and not table.has_header and _looks_like_baskets(table, order):
+                break
+            return order
+    if named and len(columns) == 2:
+        return _top_first(table, columns)
+    raise _unclear(table, "Its columns do not nest as the levels of a hierarchy do")
+
+
+def _looks_like_baskets(table: Table, order: list[int]) -> bool:
+    """In a hierarchy, few of the top names are also found at the next level."""
+    return bool(np.isin(table.values(order[0]), table.values(order[1])).mean() > 0.5)
+
+
+def _nests(table: Table, upper: int, lower: int) -> bool:
+    above, below = table.body.codes(upper), table.body.codes(lower)
+    both = (above > 0) & (below > 0)
+    pairs = np.unique(below[both].astype(np.int64) << 32 | above[both])
+    parent_counts = np.unique(pairs >> 32, return_counts=True)[1]
+    return bool(np.count_nonzero(parent_counts > 1) <= max(1, (1 - _NESTED_SHARE) * len(parent_counts)))
+
+
+def _top_first(table: Table, columns: list[int]) -> list[int]:
+    """The columns or their reverse: the top is the end with fewer names."""
+    cells = np.column_stack([table.body.codes(column) for column in columns])
+
+    def breadth(end: int, rows: Codes) -> tuple[int, ...]:
+        outermost = rows[np.arange(len(rows)), (rows > 0).argmax(axis=1)]
+        key = table.keys[end]
+        is_items = bool(ITEM.fullmatch(key))
+        return is_items, len(np.unique(outermost)), rows[0, 0] == 0, len(table.values(end)), key.startswith("sub")
+
+    # A sheet with one cell a row has as many outermost names at either end, so its first row decides.
+    return columns if breadth(columns[0], cells) <= breadth(columns[-1], cells[:, ::-1]) else columns[::-1]

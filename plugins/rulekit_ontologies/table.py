@@ -1,0 +1,119 @@
+"""A grid of cells as named columns, and what their names suggest."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rulekit.api import Codes, UsageError
+from rulekit.api.ontologies import OntologyFile, suggestion
+from rulekit.api.reading import Grid, find_column, name_key, read_grid
+
+_ID = "id|code|key|number|no|nr|uri|iri"
+_THING = "item|product|article|concept|term|node|class|category|child|leaf"
+# Matched against `name_key` of a column's name.
+PARENT = re.compile(
+    rf"(has|skos:?)?(parents?|broader|superclass(es)?|supercategory|isa|subclassof)({_THING})?.{{0,12}}"
+)
+CHILD = re.compile(rf"(child|children|subclass|narrower)({_ID}|name)?")
+IDENTIFIER = re.compile(rf"(unique|stock|{_THING})?({_ID})|sku|ean|upc|gtin|plu|barcode")
+ITEM = re.compile(rf"(items?|products?|articles?|leaf|child|labels?|names?|sku)({_ID}|name|label)?")
+LABEL = re.compile(rf"({_THING}|pref|preferred|display)?(labels?|names?|title)")
+DESCRIPTION = re.compile(rf"({_THING})?desc(ription)?")
+NUMBERED_LEVEL = re.compile(r"((?:\w*level|tier|lvl|l|cat|category|depth|rank))(\d{1,3})(name|label)?")
+GROUP = re.compile(r"(sub)?(category|group|department|dept|aisle|shelf|section|family|division|type|class)(name)?")
+DETAIL = re.compile(
+    r"\w*(price|cost|weight|count|date|url)|unnamed:\d+|index|qty|quantity|stock|amount|notes?|comments?|remarks?"
+    r"|definition|support|confidence|lift|level|depth|active|status|membership|relation|synonyms?|vat|units?"
+)
+_KNOWN = (PARENT, CHILD, IDENTIFIER, ITEM, LABEL, DESCRIPTION, NUMBERED_LEVEL, GROUP, DETAIL)
+_HEADER_WORDS = ("parent", "child", "parent id", "parent code", "broader", "level 1", "level 2", "tier 1")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    file: OntologyFile
+    header: list[str]
+    """`column 3` where the file gives no name."""
+    body: Grid
+    has_header: bool
+
+    @classmethod
+    def read(cls, file: OntologyFile) -> "Table":
+        options = file.options
+        grid = read_grid(file.path)
+        if len(grid) == 0:
+            raise file.error("The file holds no rows.")
+        typed = [*(options.levels or ()), options.id_column, options.parent_column, options.label_column]
+        names = [name for name in typed if name and not name.isdecimal()]
+        candidates = (grid.find_header(*names, *_HEADER_WORDS), grid.find_header())
+        row = next((row for row in candidates if _is_header(grid, row, names)), None)
+        if row is None:
+            header = []
+            body = grid.take(slice(next(r for r in range(len(grid)) if r == candidates[1] or _recurs(grid, r)), None))
+        else:
+            header, body = grid.row(row), _below_header(grid, row)
+        if len(body) == 0:
+            raise grid.error("There are no rows below the header.", row or 0)
+        width = max(body.width, max((at + 1 for at, name in enumerate(header) if name), default=0))
+        header += [""] * width
+        return cls(file, [header[at] or f"column {at + 1}" for at in range(width)], body, row is not None)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [name_key(name) for name in self.header]
+
+    def matching(self, pattern: re.Pattern[str]) -> list[int]:
+        return [column for column, key in enumerate(self.keys) if pattern.fullmatch(key)]
+
+    def find(self, *names: str) -> int | None:
+        return find_column(self.header, *names)
+
+    def chosen(self, name: str, option: str) -> int:
+        """The column that an option names, by its header or its number."""
+        column = self.find(name)
+        if column is None and name.isdecimal() and 1 <= int(name) <= len(self.header):
+            column = int(name) - 1
+        if column is None:
+            hint = f"{suggestion(name, self.header)} Its columns: {self.names(range(len(self.header)))}."
+            raise UsageError(f'{option}: {self.file.path} has no column "{name}".{hint}')
+        return column
+
+    def values(self, column: int) -> Codes:
+        """The distinct texts of a column, as codes."""
+        return np.flatnonzero(np.bincount(self.body.codes(column), minlength=1)[1:]).astype(np.int32) + 1
+
+    def all_match(self, column: int, pattern: str) -> bool:
+        """Judged by the first thousand distinct texts."""
+        return all(re.fullmatch(pattern, text) for text in self.body.texts[self.values(column)[:1000]])
+
+    def names(self, columns: range | list[int], between: str = ", ") -> str:
+        return between.join(self.header[column][:40] for column in columns[:12]) + ", …" * (len(columns) > 12)
+
+
+def _is_header(grid: Grid, row: int, typed: list[str]) -> bool:
+    """A header has the names that the user typed, or mostly usual names, or at least nothing that data rows have."""
+    cells = [cell for cell in grid.row(row) if cell]
+    if any(find_column(cells, name) is not None for name in typed):
+        return True
+    known = sum(any(pattern.fullmatch(name_key(cell[:100])) for pattern in _KNOWN) for cell in cells)
+    if known >= 2 or known == len(cells):
+        return True
+    return not _recurs(grid, row) and (known > 0 or not any(cell.isdecimal() for cell in cells))
+
+
+def _recurs(grid: Grid, row: int) -> bool:
+    codes = grid.cells[row]
+    return bool(np.isin(grid.cells.codes[grid.cells.offsets[row + 1] :], codes[codes > 0]).any())
+
+
+def _below_header(grid: Grid, row: int) -> Grid:
+    """Without repeats of the header, which joining files leaves behind."""
+    body = grid.take(slice(row + 1, None))
+    if len(body) == 0:
+        return body
+    repeats = np.ones(len(body), bool)
+    for column, code in enumerate(grid.cells[row][:20]):
+        repeats &= body.codes(column) == code
+    return body.take(~repeats) if repeats.any() else body
