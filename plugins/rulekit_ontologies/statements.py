@@ -59,7 +59,9 @@ class Statements:
         self._read_annotations(draft)
         draft.imports = [target for _, target in self._take(terms.IMPORTS)]
         draft.iris += [target for _, target in self._take(OWL + "versionIRI")]
-        draft.relations += [(a, relation, b) for relation, pairs in self.links.items() for a, b in pairs]
+        for relation, pairs in self.links.items():
+            if not relation.startswith(OWL) or relation == OWL + "sameAs":
+                draft.relations += [(a, relation, b) for a, b in pairs]
         draft.prefixes = terms.obo_prefixes(id for iri, id in self.ids.items() if id is not iri)
         draft.prefixes |= {prefix: namespace for prefix, namespace in self.prefixes.items() if prefix}
         return draft

@@ -95,6 +95,5 @@ def _add_rows(
         concept = draft.add_path(names, line)
         if alias:
             draft.aliases.append((concept, alias))
-        if text and text != names[-1]:
+        if text:
             draft.labels[concept] = text
-            draft.aliases.append((concept, names[-1]))

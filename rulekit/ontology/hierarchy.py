@@ -9,10 +9,10 @@ from operator import itemgetter
 import numpy as np
 
 from rulekit.base.errors import InputError
-from rulekit.base.notices import note
+from rulekit.base.notices import note, plural
 from rulekit.model.arrays import Codes, Ragged
 from rulekit.ontology.draft import OntologyDraft
-from rulekit.ontology.names import some
+from rulekit.ontology.names import short_name, some
 
 ROOT_NAME = "(root)"
 _SHOWN_OF_CYCLE = 12
@@ -40,13 +40,16 @@ def hierarchy_of(drafts: Sequence[OntologyDraft], whole: OntologyDraft) -> Hiera
     undeclared = set(map(itemgetter(1), whole.is_a)) - declared - whole.obsolete
     spelt_as_path = _paths_by_name(drafts)
     undeclared -= spelt_as_path.keys()
-    names = sorted((declared | undeclared) - whole.obsolete - spelt_as_path.keys())
+    known = (declared | undeclared) - whole.obsolete - spelt_as_path.keys()
+    # An id that is only ever called equivalent to a concept joins it, and may join two of them.
+    guests = {id for pair in whole.equivalents if not known.isdisjoint(pair) for id in pair} - known - whole.obsolete
+    names = sorted(known | guests)
     if not names:
         cause = "All its terms are obsolete." if whole.obsolete else "It holds no classes, terms or concepts."
         raise InputError(whole.source, cause)
     if undeclared:
         count = "1 parent is" if len(undeclared) == 1 else f"{len(undeclared):,} parents are"
-        note(f"{whole.source}: {count} used but never declared, and kept at the top: {some(sorted(undeclared))}.")
+        note(f"{whole.source}: {count} used but never declared, and kept at the top: {some(sorted(map(short_name, undeclared)))}.")
     index = dict(zip(names, range(len(names)), strict=True))
     index.update((name, index[path]) for name, path in spelt_as_path.items())
 
@@ -55,7 +58,7 @@ def hierarchy_of(drafts: Sequence[OntologyDraft], whole: OntologyDraft) -> Hiera
     if levels.min() < 0:
         _refuse_typed_cycle([draft for draft in drafts if not draft.merge_cycles], index, len(names))
     if levels.min() < 0 or len(coded(index, whole.equivalents)[0]):
-        names, index = _merged(whole, names, index)
+        names, index = _merged(whole, names, index, guests)
         children, parents = coded(index, whole.is_a)
         levels = _levels(children, parents, len(names))
 
@@ -144,7 +147,7 @@ def _refuse_typed_cycle(drafts: Sequence[OntologyDraft], index: Mapping[str, int
     raise InputError(last.source, cause, last.lines[last_row] if last_row < len(last.lines) else None)
 
 
-def _merged(whole: OntologyDraft, names: list[str], index: dict[str, int]) -> tuple[list[str], dict[str, int]]:
+def _merged(whole: OntologyDraft, names: list[str], index: dict[str, int], guests: set[str]) -> tuple[list[str], dict[str, int]]:
     """Equivalents are cycles of two, so each strongly connected component becomes one concept."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -154,11 +157,12 @@ def _merged(whole: OntologyDraft, names: list[str], index: dict[str, int]) -> tu
     components = connected_components(graph, connection="strong")[1].tolist()
     labelled = {*whole.labels, *map(itemgetter(0), whole.translations)}
     members = defaultdict(list)
-    for name in sorted(names, key=lambda name: name not in labelled):
+    for name in sorted(names, key=lambda name: (name in guests, name not in labelled)):
         members[components[index[name]]].append(name)
-    groups = sorted(" = ".join(group[:3]) + " = …" * (len(group) > 3) for group in members.values() if len(group) > 1)
-    count = "1 group" if len(groups) == 1 else f"each of {len(groups):,} groups"
-    note(f"{whole.source}: merged {count} of equivalent or mutually nested classes into one concept: {some(groups)}.")
+    groups = [group for group in members.values() if len(group) > 1]
+    shown = sorted(" = ".join(map(short_name, group[:3])) + " = …" * (len(group) > 3) for group in groups)
+    merged = plural(sum(map(len, groups)), "term")
+    note(f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown)}.")
     kept = sorted(members, key=lambda component: members[component][0])
     position = {component: at for at, component in enumerate(kept)}
     return [members[c][0] for c in kept], {name: position[components[old]] for name, old in index.items()}

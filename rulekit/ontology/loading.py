@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ def load_files(paths: Sequence[Any], options: OntologyOptions, loaders: Sequence
             ontology = paths[0] if options.language == "en" else paths[0].in_language(options.language)
         else:
             ontology = build([_draft(source, options, loaders) for source in paths], options.language)
+    if walked := {id: w for source in paths if isinstance(source, Ontology) for id, w in source.walked.items()}:
+        ontology = replace(ontology, walked={id: w for id, w in walked.items() if id in ontology.relations})
     languages = sorted(filter(None, ontology.translations))
     wanted = options.language.lower().replace("_", "-").partition("-")[0]
     if wanted != "en" and wanted not in {language.partition("-")[0] for language in languages}:
