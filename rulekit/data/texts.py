@@ -12,10 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rulekit.base.threads import for_spans, in_threads
 from rulekit.model.arrays import Codes, Index, Mask, offsets_of
 
 Texts = pa.Array
 """Arrow large strings without nulls."""
+
+_MANY = 1 << 22
+_BUCKETS = 32
 
 
 def texts_in(content: Any, offsets: NDArray[np.int64]) -> Texts:
@@ -65,8 +69,33 @@ def encoded(values: pa.Array) -> tuple[pa.Array, Codes]:
 
 def merged(parts: Sequence[Texts]) -> tuple[Texts, list[Codes]]:
     """One dictionary for all the parts, in which code 0 is the empty text, and the codes of each part's texts."""
-    dictionary, codes = encoded(pa.concat_arrays([texts_of([""]), *parts]))
+    texts = pa.concat_arrays([texts_of([""]), *parts])
+    dictionary, codes = encoded(texts) if len(texts) < _MANY else _encoded_in_buckets(texts)
     return dictionary, np.split(codes, np.cumsum([1, *map(len, parts)]))[1:-1]
+
+
+def _encoded_in_buckets(texts: Texts) -> tuple[Texts, Codes]:
+    """Millions of ids, split by a few of their bytes: small hash tables are faster, and Ctrl-C is noticed between."""
+    offsets, content = np.frombuffer(texts.buffers()[1], np.int64), np.frombuffer(texts.buffers()[2], np.uint8)
+    buckets = np.empty(len(texts), np.uint8)
+
+    def assign(start: int, stop: int) -> None:
+        firsts, ends = offsets[start:stop], offsets[start + 1 : stop + 1]
+        last, before, middle = ends - 1, np.maximum(ends - 2, firsts), (firsts + ends) // 2
+        a, b, c = (content.take(places, mode="clip") for places in (last, before, middle))
+        buckets[start:stop] = (a + 11 * b + 5 * c) % _BUCKETS * (ends > firsts)
+
+    def encode(bucket: int) -> tuple[Index, Texts, Codes]:
+        members = np.flatnonzero(buckets == bucket)
+        return members, *encoded(take(texts, members))
+
+    for_spans(assign, len(texts))
+    dictionaries: list[Texts] = []
+    codes = np.empty(len(texts), np.int32)
+    for members, dictionary, own_codes in in_threads(encode, range(_BUCKETS)):
+        codes[members] = own_codes + sum(map(len, dictionaries))
+        dictionaries.append(dictionary)
+    return pa.concat_arrays(dictionaries), codes
 
 
 def trimmed(texts: Texts) -> tuple[Texts, Codes]:
@@ -96,9 +125,17 @@ def encoded_as_text(values: pa.Array) -> tuple[Texts, Codes]:
     kind = distinct.type
     if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
         texts = distinct.cast(pa.large_string()).fill_null(texts_of([""])[0])
-    elif pa.types.is_float32(kind):  # as a double, 0.1 would gain digits
-        texts = texts_of([spelt(None if value is None else np.float32(value)) for value in distinct.to_pylist()])
+    elif pa.types.is_floating(kind):
+        texts = _spelt_floats(distinct)
     else:
         texts = texts_of(list(map(spelt, distinct.to_pylist())))
     dictionary, recode = trimmed(texts)
     return dictionary, recode[codes]
+
+
+def _spelt_floats(values: pa.Array) -> Texts:
+    numbers, nothing = numpy_of(values.cast(pa.float64()), np.float64), texts_of([""])[0]
+    whole = (np.abs(numbers) < 1e18) & (numbers == np.trunc(numbers))
+    as_whole = arrow_of(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.large_string())
+    texts = pc.if_else(arrow_of(whole.view(np.uint8)).cast(pa.bool_()), as_whole, values.cast(pa.large_string()))
+    return pc.if_else(values.is_null(nan_is_null=True), nothing, texts)

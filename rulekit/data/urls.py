@@ -30,6 +30,15 @@ def scrub(message: str, url: str) -> str:
     return shown.join(parts)
 
 
+def with_escaped_password(url: str) -> str:
+    """So that SQLAlchemy does not end the password at an `@` in it."""
+    if url.startswith("sqlite"):
+        return url
+    query = _IN_QUERY.search(url)
+    end = query.start() if query else len(url)
+    return _IN_USER_PART.sub(lambda found: found[1] + found[2].replace("@", "%40"), url[:end]) + url[end:]
+
+
 def _split(url: str) -> tuple[str, list[str]]:
     secrets: list[str] = []
 

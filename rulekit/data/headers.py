@@ -1,0 +1,177 @@
+"""Grids to tables: titles, the header and a row of totals are told from the data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+
+import numpy as np
+
+from rulekit.base.errors import InputError
+from rulekit.base.notices import note, plural, warn
+from rulekit.base.spec import DataOptions
+from rulekit.data import roles
+from rulekit.data.grid import MAX_TITLE_ROWS, Grid, name_key
+from rulekit.data.numbers import numeric, placeholders
+from rulekit.data.shapes import SAMPLE_CELLS, SAMPLE_ROWS, Shape
+from rulekit.data.tables import Column, GridTable, cell_columns, column_names, yes_or_no
+from rulekit.data.texts import matching, texts_of
+from rulekit.model.arrays import Ragged
+
+_TOTAL = r"(grand |sub)?totals?:?|sum:?|summe:?|gesamt:?|\(\d+ rows?( affected)?\)"
+
+
+def sample_of(grid: Grid) -> Grid:
+    """The top rows, with a dictionary of their own."""
+    rows = int(np.searchsorted(grid.cells.offsets, SAMPLE_CELLS))
+    top = grid.take(slice(min(max(rows, 2 * MAX_TITLE_ROWS), SAMPLE_ROWS)))
+    texts, codes = Column.of(top.dictionary, top.cells.codes)
+    return replace(top, dictionary=texts, cells=Ragged(top.cells.offsets, codes))
+
+
+def shape_below(sample: Grid, row: int) -> Shape:
+    """Of the rows below this one, without any that repeat it."""
+    body = sample.take(slice(row + 1, None))
+    return Shape(sample.dictionary, (_without_copies(body, sample.row(row)) if row >= 0 else body).cells)
+
+
+def is_header(sample: Grid, row: int) -> bool:
+    """Whether the row's cells are names: few are numbers or occur again below."""
+    body, above = shape_below(sample, row), sample.cells.codes[: sample.cells.offsets[row + 1]]
+    header = sample.cells[row][sample.cells[row] != 0]
+    answers = yes_or_no(sample.dictionary)
+    if len(body.cells) and answers[body.cells.codes].mean() > 0.6 and not answers[header].all():
+        return len(set(header.tolist())) * 2 > len(header)
+    like_data = np.isin(header, body.filled.codes) | body.is_number[header]
+    if np.isin(above, body.filled.codes).any() and (body.crosses_columns() or body.is_padded()):
+        return False
+    return like_data.sum() * 2 < len(header)
+
+
+def basket_header(sample: Grid) -> int | None:
+    """The row of a header over baskets, such as `Item 1, Item 2, …` or `id, items`."""
+    for row in range(min(len(sample) - 1, 5)):
+        names = sample.row(row)
+        id_and_items = len(names) > 1 and roles.names_an_id(names[0]) and roles.names_a_list(names[1])
+        if id_and_items or roles.numbered(names):
+            body = shape_below(sample, row)
+            is_new = not np.isin(sample.cells[row], body.filled.codes).any()
+            are_words = not body.is_number[body.filled.codes].all() or not names[-1].isdecimal()
+            fits = body.cells.sizes.max(initial=0) <= len(names) and len(body.cells) > 0
+            if is_new and ((id_and_items and not any(names[2:])) or (are_words and fits and not body.is_ragged())):
+                return row
+    return None
+
+
+def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[str]) -> Iterator[GridTable]:
+    """The pieces of one file, given that `options` has a layout. `expected` are names that its header may hold."""
+    first = next(grids)
+    start, header = find_start(sample_of(first), options, expected)
+    if titles := start - (header is not None and not options.columns):
+        note(f'{first.source}: skipped {plural(titles, "row")} above the data, from "{first.row(0)[0]:.40}".')
+    grids = chain([first.take(slice(start, None)) if start else first], grids)
+    names = column_names(header or ())
+    warned = False
+    for grid, following in pairwise(chain(grids, [None])):
+        assert grid is not None
+        if header:
+            grid = _without_copies(grid, header)
+            grid = _without_total(grid) if following is None else grid
+        if header and (options.layout != "basket" or options.item_column):
+            _refuse_long_rows(grid, len(names))
+            warned = warned or _mention_short_rows(grid, len(names), following is None)
+        yield GridTable.of(grid, names, options.missing)
+
+
+def find_start(sample: Grid, options: DataOptions, expected: Sequence[str]) -> tuple[int, list[str] | None]:
+    """The first row of data, and the columns' names."""
+    if options.columns:
+        return _start_without_header(sample, options.columns), list(options.columns)
+    row = basket_header(sample) if options.layout == "basket" else None
+    if row is None and options.layout == "basket" and not expected:
+        return _titles_over_baskets(sample), None
+    if row is None:
+        row = _header_with(sample, expected)
+    header, body = sample.row(row), sample.take(slice(row + 1, None))
+    if len(body) > 1 and (body.cells.sizes == len(header) + 1).all() and body.width > len(header):
+        header = ["", *header] if Column.of(body.dictionary, body.codes(0)).distinct == len(body) else header  # R
+    named = max(at for at, name in enumerate(header) if name) + 1
+    return row + 1, header[: max(named, body.width)]
+
+
+def _header_with(sample: Grid, expected: Sequence[str]) -> int:
+    """A title may happen to hold one of the names, and so may a row of data."""
+    usual, named = sample.find_header(), sample.find_header(*expected)
+    filled = sample.filled()
+    return named if 2 * filled[named] > filled[usual] and (named <= usual or is_header(sample, named)) else usual
+
+
+def _start_without_header(sample: Grid, names: Sequence[str]) -> int:
+    """Below any titles, and below a header that only repeats `--columns`."""
+    filled, keys = sample.filled(), list(map(name_key, names))
+    for row in range(min(len(sample), MAX_TITLE_ROWS)):
+        if list(map(name_key, sample.row(row)))[: len(keys)] == keys:
+            return row + 1
+    short = (sample.cells.sizes < len(names)) & (2 * filled <= len(names))
+    start = int(short.argmin())
+    if sample.cells.sizes[start:].max() < len(names) and sample.separator:
+        cause = f"--columns names {len(names)} columns, but the rows have {sample.cells.sizes.max()}."
+        raise InputError(sample.source, cause)
+    return start
+
+
+def _titles_over_baskets(sample: Grid) -> int:
+    """How many rows of words stand above the only empty line and share nothing with the rest."""
+    gaps = np.flatnonzero(np.diff(sample.lines) > 1) + 1
+    if len(gaps) != 1 or gaps[0] > 5 or len(sample) < 3 * gaps[0] + 2:
+        return 0
+    titles, body = sample.take(slice(gaps[0])), shape_below(sample, gaps[0] - 1)
+    are_phrases = matching(sample.dictionary, r".*[ :].*")[titles.cells.codes].any() and titles.filled().max() <= 2
+    return len(titles) if are_phrases and not np.isin(titles.cells.codes, body.filled.codes).any() else 0
+
+
+def _without_copies(grid: Grid, header: Sequence[str]) -> Grid:
+    """Files that were joined end to end repeat their header."""
+    if len(header) < 2 or yes_or_no(texts_of(header)).all():
+        return grid
+    rows = np.arange(len(grid))
+    copies = grid
+    for column, name in enumerate(header):
+        same = copies.codes(column) == grid.dictionary.index(texts_of([name])[0]).as_py()
+        if not same.any():
+            return grid
+        rows, copies = rows[same], copies.take(same)
+    return grid.take(np.delete(np.arange(len(grid)), rows))
+
+
+def _without_total(grid: Grid) -> Grid:
+    """Without a last row that is the word `Total` and numbers."""
+    if len(grid) < 2:
+        return grid
+    cells = texts_of([cell for cell in grid.row(len(grid) - 1) if cell])
+    code = grid.cells[len(grid) - 1].compress(grid.cells[len(grid) - 1])[0]
+    is_total = matching(cells[:1], _TOTAL)[0] and (numeric(cells) | placeholders(cells))[1:].all()
+    if not is_total or np.count_nonzero(grid.cells.codes == code) > 1:
+        return grid
+    note(f'{grid.source}: skipped the last row, "{cells[0]}".')
+    return grid.take(slice(-1))
+
+
+def _refuse_long_rows(grid: Grid, width: int) -> None:
+    if len(grid) and grid.cells.sizes.max() > width:
+        beyond = (cell_columns(grid.cells) >= width) & (grid.cells.codes != 0)
+        if beyond.any():
+            row = grid.cells.rows[beyond.argmax()]
+            cause = f"This row has {grid.cells.sizes[row]} cells, but there are {plural(width, 'column')}."
+            raise grid.error(f"{cause} A cell that holds the separator needs quotes around it.", row)
+
+
+def _mention_short_rows(grid: Grid, width: int, ends_file: bool) -> bool:
+    """Cells that a row lacks are missing ones, unless the file seems to be cut short. True if there are any."""
+    short = np.flatnonzero(grid.cells.sizes < width)
+    if len(short) == 0:
+        return False
+    cause = f"This row has only {grid.cells.sizes[short[0]]} of {width} cells."
+    if ends_file and short[0] == len(grid) - 1:
+        raise grid.error(f"{cause} Is the file cut short?", short[0])
+    warn(str(grid.error(f"{cause} Cells that a row lacks count as missing.", short[0])))
+    return True

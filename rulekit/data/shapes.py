@@ -1,0 +1,74 @@
+"""What the cells of a sample of rows look like: more like baskets, or more like records."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rulekit.data.numbers import numeric
+from rulekit.data.tables import Column, cell_columns
+from rulekit.data.texts import Texts, matching
+from rulekit.model.arrays import Index, Mask, Ragged
+
+SAMPLE_ROWS = 2000
+SAMPLE_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Rows of codes into `texts`, in which code 0 is an empty cell."""
+
+    texts: Texts
+    cells: Ragged
+
+    @cached_property
+    def filled(self) -> Ragged:
+        return self.cells.keep(self.cells.codes != 0)
+
+    @cached_property
+    def columns(self) -> Index:
+        """The column of each entry of `filled`."""
+        return cell_columns(self.cells)[self.cells.codes != 0]
+
+    @cached_property
+    def is_number(self) -> Mask:
+        """For each text."""
+        return numeric(self.texts)
+
+    def is_ragged(self) -> bool:
+        """Rows differ in their number of cells, counting empty ones."""
+        return _varies(self.cells.sizes)
+
+    def is_padded(self) -> bool:
+        """Rows differ in length, and their empty cells are all at the end."""
+        return _varies(self.filled.sizes) and bool((self.columns == cell_columns(self.filled)).all())
+
+    def repeats_within_rows(self) -> bool:
+        """Many rows hold one text twice. That would be lost in a basket."""
+        distinct = Ragged.grouped(self.filled.rows, self.filled.codes, len(self.cells))
+        return np.count_nonzero(distinct.sizes < self.filled.sizes) > max(len(self.cells) / 3, 2)
+
+    def crosses_columns(self) -> bool:
+        """Most cells are words that also stand in another column, as items do and a table's values do not."""
+        codes = self.filled.codes
+        spread = Ragged.grouped(codes, self.columns, len(self.texts)).sizes
+        return 2 * np.count_nonzero(((spread > 1) & ~self.is_number)[codes]) > len(codes)
+
+    def has_measurements(self) -> bool:
+        """Some column is of numbers while another is of words, or most cells have decimals."""
+        share = np.bincount(self.columns, self.is_number[self.filled.codes]) / np.maximum(np.bincount(self.columns), 1)
+        decimals = matching(self.texts, r"-?\d*[.,]\d+")[self.filled.codes]
+        return bool((share.max(initial=0) > 0.9 and share.min(initial=1) < 0.1) or decimals.sum() * 2 > len(decimals))
+
+
+def runs_of_ids(column: Column) -> bool:
+    """Many values with digits in them, each on a few rows that follow one another, as a till's receipts are."""
+    runs = np.count_nonzero(np.diff(column.codes, prepend=-1))
+    many = column.distinct > 20 or 3 <= column.distinct >= len(column.codes) / 8
+    return bool(
+        many and runs == column.distinct < 0.9 * len(column.codes) and matching(column.texts[1:], r".*\d.*").all()
+    )
+
+
+def _varies(sizes: Index) -> bool:
+    return len(sizes) > 0 and np.bincount(sizes).max() < 0.85 * len(sizes)
