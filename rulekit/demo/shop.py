@@ -58,18 +58,21 @@ SURPRISES: tuple[Pairs, Pairs] = (
 """In the first month and in the next."""
 
 
+def shelves() -> list[dict[str, str]]:
+    """The `department`, `aisle` and `item` of everything on sale."""
+    with TAXONOMY.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
 def baskets(month: int = 0) -> Dataset:
     """The baskets of month 0 or 1."""
-    with TAXONOMY.open(encoding="utf-8", newline="") as stream:
-        shelves = list(csv.DictReader(stream))
-    items = [row["item"] for row in shelves]
     generator = np.random.default_rng(month)
 
     def some(share: float) -> Mask:
         return generator.random(SHOPPERS) < share
 
     bought: dict[str, Mask] = {}
-    for department, in_department in groupby(shelves, lambda row: row["department"]):
+    for department, in_department in groupby(shelves(), lambda row: row["department"]):
         visitors = some(_VISITS[department])
         for _, in_aisle in groupby(in_department, lambda row: row["aisle"]):
             browsers = visitors & some(_STOPS_AT_AISLE)
@@ -80,10 +83,10 @@ def baskets(month: int = 0) -> Dataset:
         for item in pair:
             bought[item] |= buyers
 
-    table = np.column_stack([bought[item] for item in items])
+    table = np.column_stack(list(bought.values()))
     table = table[table.any(axis=1)]
     rows, codes = np.nonzero(table)
-    return Dataset(items, Ragged.grouped(rows, codes, len(table)))
+    return Dataset(list(bought), Ragged.grouped(rows, codes, len(table)))
 
 
 def write_files(folder: Path) -> list[Path]:

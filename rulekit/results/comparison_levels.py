@@ -10,6 +10,7 @@ from rulekit.base.digests import digest
 from rulekit.base.threads import in_threads
 from rulekit.model.arrays import Codes, Index, Scores
 from rulekit.model.rule_ids import Ids
+from rulekit.scoring.order import Key, sort_by
 
 
 class Best(NamedTuple):
@@ -46,6 +47,18 @@ def levels_of(scores: Scores) -> Codes:
     levels = np.full(len(scores), -1, np.int32)
     levels[rising[:1]] = 0
     levels[rising[1:]] = np.cumsum(in_order[1:] != in_order[:-1], dtype=np.int32)
+    return levels
+
+
+def levels_by(keys: Sequence[Scores]) -> Codes:
+    """Dense ranks by the first key, then the next and so on. Higher is better, and an empty value is worst."""
+    rising = sort_by([Key(key) for key in keys], np.arange(len(keys[0]), dtype=np.uint64))[::-1]
+    differs = np.zeros(len(rising), bool)
+    for key in keys:
+        values = key[rising]
+        differs[1:] |= (values[1:] != values[:-1]) & ~(np.isnan(values[1:]) & np.isnan(values[:-1]))
+    levels = np.empty(len(rising), np.int32)
+    levels[rising] = np.cumsum(differs, dtype=np.int32)
     return levels
 
 

@@ -1,0 +1,40 @@
+"""`rulekit run` from start to finish."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import rulekit
+from rulekit.base.spec import OutputOptions
+from rulekit.pipeline.jobs import Db
+from rulekit.pipeline.writing import ROWS_ON_SCREEN
+from rulekit.results.sweep import with_sweep
+from rulekit.store import open_store
+from rulekit.study.file import parse_overrides, read_study
+from rulekit.study.output import Target
+from rulekit.study.run import run_study
+
+
+def run_and_write(
+    path: Path, assignments: Sequence[str], options: OutputOptions, *, db: Db, jobs: int, scheduler: str | None
+) -> None:
+    """HTML is the study's report; every other format is its summary."""
+    study = read_study(path, parse_overrides(assignments))
+    specs = [spec for _, spec in study.combinations]
+    inputs = [file for s in specs for file in (*s.data, *s.ontology, s.rules, s.map, s.domains, *s.plugins)]
+    target = Target.of(options.format, options.output, [path, db and Path(db), *inputs], html=True)
+    result = run_study(study, db=db, jobs=jobs, scheduler=scheduler)
+    first = result.runs[0]
+    assert first.id is not None
+    plugins = specs[0].plugins
+    if target.format == "html":
+        with open_store(db) as store:
+            report = with_sweep(rulekit.show(first.id, db=db, plugins=plugins), result.runs, store.load)
+        rulekit.write(report, target.path, "html")
+        if target.path is None:
+            return
+        target = Target("table", None)
+    target.write_comparison(result.summary)
+    if len(result.runs) == 1 and target == ("table", None):
+        # There is nothing to compare a single run with, so its rules are what the user came for.
+        print()
+        rulekit.write(rulekit.show(first.id, db=db, plugins=plugins, top=ROWS_ON_SCREEN))

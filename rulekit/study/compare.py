@@ -1,0 +1,94 @@
+"""Comparing stored runs, a study's runs, or rankings in memory."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rulekit.base.errors import RulekitError, UsageError
+from rulekit.base.spec import OutputOptions, View
+from rulekit.contract.descriptors import Measure
+from rulekit.host.registry import Host
+from rulekit.pipeline.columns import ScoreColumns
+from rulekit.pipeline.jobs import Db
+from rulekit.pipeline.views import rescored as rescored
+from rulekit.pipeline.views import with_geometry
+from rulekit.results.comparison import BEST, Comparison, compare_rankings
+from rulekit.results.comparison_entries import added_measures
+from rulekit.results.comparison_levels import Levels, correlations, levels_of
+from rulekit.results.ranking import Ranking
+from rulekit.results.run import Run
+from rulekit.scoring.rules import Rules
+from rulekit.store import open_store
+
+if TYPE_CHECKING:
+    from rulekit.store import Store
+
+_SAMPLE = 5_000
+
+
+def compare(*runs: Ranking | Run | str | int, db: Db = None, top: Any = None, **options: Any) -> Comparison:
+    """How the measures of a run agree, and with several runs or a study's name also how the runs do.
+
+    `measures` adds measures, `plugins` loads them, and `top` is how many rules count as the best (50).
+    """
+    for key in options:
+        if View.field_name(key) not in ("measures", "plugins", "data"):
+            raise UsageError(f'compare takes measures, plugins, data and top, not "{key}".')
+    view, best = View.of(options), OutputOptions.of({"top": top}).top
+    if best == 0:
+        raise UsageError("--top must be at least 1.")
+    host = Host(view.plugins)
+    with ExitStack() as stack:
+        names = [run for run in runs or ["latest"] if not isinstance(run, Ranking)]
+        store = stack.enter_context(open_store(db)) if names else None
+        stored = stored_runs(store, names) if store else []
+        in_memory = [run for run in runs if isinstance(run, Ranking)]
+
+        def rankings() -> Iterator[Ranking]:
+            yield from in_memory
+            yield from (with_geometry(store.load(run), host) for run in stored) if store else ()
+
+        scored = (_with_nearest_known(_with_measures(ranking, view, host), host) for ranking in rankings())
+        return compare_rankings(scored, best or BEST, runs=len(in_memory) + len(stored) > 1, measures=True)
+
+
+def stored_runs(store: "Store", names: Sequence[Run | str | int]) -> list[Run]:
+    """A study's name stands for the runs that it last ended with."""
+    found = (run for name in names for run in (isinstance(name, str) and store.study(name)) or [store.run(name)])
+    return list({run.id: run for run in found}.values())
+
+
+def _with_measures(ranking: Ranking, view: View, host: Host) -> Ranking:
+    columns = ScoreColumns.of(view, host, stored=ranking.run.columns)
+    if not columns.asked:
+        return ranking
+    ranking = rescored(ranking, columns, view.data)
+    settings = {**ranking.run.settings, "measures": [*ranking.run.settings.get("measures", ()), *columns.asked]}
+    return replace(ranking, run=replace(ranking.run, settings=settings))
+
+
+def _with_nearest_known(ranking: Ranking, host: Host) -> Ranking:
+    """With a column for whichever known measure is nearest to each added one, so that "new" means new to rulekit."""
+    added = added_measures(ranking.run)
+    if not added or len(ranking) < 2:
+        return ranking
+    rows = np.random.default_rng(0).choice(ranking.order, min(len(ranking), _SAMPLE), replace=False)
+    scores = {name: column[rows] for name, column in ranking.scores.items()}
+    sample = Rules(ranking.rules.take(rows), lambda label: host.bind(Measure, label), scores=scores)
+    for measure in host.all(Measure):
+        if measure.per_rule and set(measure.needs) <= {"counts", "tables"}:
+            try:
+                scores[measure.name] = sample.score(measure.name)
+            except RulekitError:  # it needs a parameter, or something that this run lacks
+                continue
+    names, ids = list(scores), np.arange(len(rows), dtype=np.uint64)
+    agreement = np.nan_to_num(abs(correlations([Levels(ids, levels_of(column)) for column in scores.values()])))
+    np.fill_diagonal(agreement, 0)
+    nearest = dict.fromkeys(names[agreement[names.index(name)].argmax()] for name in added)
+    columns = ScoreColumns.of(View.of({"measures": list(nearest)}), host, stored=ranking.run.columns)
+    whole = Rules(ranking.rules, columns.bind, scores=ranking.scores)
+    run = replace(ranking.run, columns={**ranking.run.columns, **columns.records()})
+    return replace(ranking, scores={**ranking.scores, **columns.score(whole, ("counts", "tables"))}, run=run)
