@@ -1,9 +1,9 @@
 """Built-in outputs: a table and a report for people; CSV, JSON, Parquet and Excel for programs."""
 
 from collections.abc import Iterator
-from typing import BinaryIO, TextIO
+from typing import Annotated, BinaryIO, TextIO
 
-from rulekit.api import Output, Ranking, hookimpl
+from rulekit.api import Interval, Output, Ranking, hookimpl
 
 
 def table_output(ranking: Ranking, stream: TextIO) -> None:
@@ -43,6 +43,13 @@ def xlsx_output(ranking: Ranking, stream: BinaryIO) -> None:
     write_xlsx(ranking_columns(ranking), stream)
 
 
+def html_output(ranking: Ranking, stream: TextIO, *, rules: Annotated[int, Interval(ge=1)] = 5000) -> None:
+    """An interactive report in one file that works offline. It explains up to `rules` rules, and counts them all."""
+    from rulekit_outputs.report import write_report
+
+    write_report(ranking, stream, rules)
+
+
 @hookimpl
 def rulekit_outputs() -> Iterator[Output]:
     yield Output("table", table_output)
@@ -50,3 +57,4 @@ def rulekit_outputs() -> Iterator[Output]:
     yield Output("json", json_output, suffixes=[".json"])
     yield Output("parquet", parquet_output, suffixes=[".parquet"], binary=True)
     yield Output("xlsx", xlsx_output, suffixes=[".xlsx"], binary=True)
+    yield Output("html", html_output, suffixes=[".html", ".htm"])

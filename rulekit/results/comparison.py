@@ -13,7 +13,7 @@ from rulekit.results.comparison_entries import Entry, RunOrders
 from rulekit.results.comparison_levels import correlations, overlaps
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
-from rulekit.results.sweep import _differences as varied_settings
+from rulekit.results.sweep import varied_settings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rulekit.base.notices import plural
-from rulekit.model.arrays import Mask
+from rulekit.model.arrays import Index
 from rulekit.model.rule_ids import id_text
 from rulekit.results.columns import score_names, scores_of
 from rulekit.results.highlights import meets_and_labels
@@ -58,8 +58,22 @@ def order_column(run: Run) -> str | None:
     return str(by).strip("<>") if by else None
 
 
+def order_sentence(run: Run) -> str:
+    """How the run's rules are ordered."""
+    by, worst_first = order_column(run), bool(run.settings.get("reverse"))
+    if by:
+        high = run.columns[by]["higher_is_better"] if by in run.columns else True
+        return f"Rules are ordered by {by}, {'lowest' if high == worst_first else 'highest'} first."
+    keys = ["DU (how far apart the sides are)"] * (run.depth is not None) + ["evidence", "lift", "confidence"]
+    order = f"Solid rules come first. Then the order is by {', then '.join(keys)}"
+    if not run.solid_at:
+        order = f"Rules are ordered by {', then '.join(key for key in keys if key != 'evidence')}"
+    return order + (", all in reverse." if worst_first else ".")
+
+
 def display(ranking: Ranking) -> Display:
-    mirrored, repeats = _mirror_images(ranking)
+    originals = mirror_originals(ranking)
+    repeats, mirrored = originals >= 0, np.isin(np.arange(len(ranking)), originals)
     shown = ranking.take(~repeats)
     meets, labels = meets_and_labels(shown)
     rules, reviews = shown.ranked_rules(), shown.standing_reviews()
@@ -95,9 +109,8 @@ def _texts(ranking: Ranking, name: str) -> list[str]:
     return np.array([score_text(name, value) for value in distinct.tolist()], object)[codes].tolist()
 
 
-def _mirror_images(ranking: Ranking) -> tuple[Mask, Mask]:
-    """Which rows have an equally ranked mirror image further down, and which rows are those images."""
-    mirrored, repeats = np.zeros(len(ranking), bool), np.zeros(len(ranking), bool)
+def mirror_originals(ranking: Ranking) -> Index:
+    """For each row, the earlier row of which it is the equally ranked mirror image, or -1."""
     rules = ranking.ranked_rules()
     first = rows_of(rules.ids, replace(rules, x=rules.y, y=rules.x).ids)
     later = np.flatnonzero((first >= 0) & (first < np.arange(len(ranking))))
@@ -111,5 +124,6 @@ def _mirror_images(ranking: Ranking) -> tuple[Mask, Mask]:
         equal &= np.isclose(scores[first], scores[later], rtol=1e-9, atol=0, equal_nan=True)
     # A verdict is about one direction, so it must stay in sight.
     equal &= ~np.isin(later, list(ranking.standing_reviews()))
-    mirrored[first[equal]] = repeats[later[equal]] = True
-    return mirrored, repeats
+    originals = np.full(len(ranking), -1)
+    originals[later[equal]] = first[equal]
+    return originals

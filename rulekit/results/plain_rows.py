@@ -18,7 +18,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def strict_json(value: Any) -> str:
     """An undefined number is `null`, an infinite one `"Infinity"` or `"-Infinity"`, a time is in ISO 8601."""
-    text = json.dumps(_plain(value), ensure_ascii=False, allow_nan=False)
+    text = json.dumps(plain(value), ensure_ascii=False, allow_nan=False)
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -86,7 +86,7 @@ def _text_column(name: str, values: Sequence[Any]) -> TextColumn:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, str):
         return inert(value)
-    value = _plain(value)
+    value = plain(value)
     return strict_json(value) if isinstance(value, bool | list | dict) else value
 
 
@@ -95,14 +95,15 @@ def _native(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """With only what strict JSON holds."""
     value = _native(value)
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if isinstance(value, Mapping):
-        return {str(key): _plain(part) for key, part in value.items()}
+        return {str(key): plain(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(part) for part in value]
+        return [plain(part) for part in value]
     if isinstance(value, date):
         return value.isoformat()
     return value if value is None or isinstance(value, str | int | float) else str(value)
