@@ -130,6 +130,7 @@ def _create_runs() -> None:
         sa.Column("name", sa.Text, primary_key=True),
         _reference("series_id", "rulekit_series", nullable=False),
     )
+    _create_numbered("rulekit_studies", _required("name", sa.Text), _required("run_ids", sa.JSON))
 
 
 def _create_repository() -> None:

@@ -1,5 +1,6 @@
 """Runs, the repository and reviews, in SQLite or PostgreSQL. SQLAlchemy is imported when a store is opened."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from rulekit.store.location import Location, connect, locate
 if TYPE_CHECKING:
     from rulekit.store.store import Store
 
-__all__ = ["Conflict", "NoStore", "Store", "StoreError", "exists", "open_store"]
+__all__ = ["Conflict", "NoStore", "Store", "StoreError", "exists", "open_store", "store_info", "upgrade_store"]
 
 
 def open_store(db: Location = None, *, create: bool = False) -> "Store":
@@ -17,16 +18,9 @@ def open_store(db: Location = None, *, create: bool = False) -> "Store":
 
     With `create` a missing store is built, and one that cannot be written to is refused at once.
     """
-    database = connect(db, create)
-    from rulekit.store import schema
     from rulekit.store.store import Store
 
-    try:
-        schema.prepare(database, create)
-    except BaseException:
-        database.close()
-        raise
-    return Store(database)
+    return Store.open(db, create=create)
 
 
 def exists(db: Location = None) -> bool:
@@ -36,11 +30,24 @@ def exists(db: Location = None) -> bool:
         return False
     from rulekit.store import schema
 
-    database = connect(db, create=False)
-    try:
+    with closing(connect(db, create=False)) as database:
         return schema.current_version(database) is not None
-    finally:
-        database.close()
+
+
+def store_info(db: Location = None) -> dict[str, Any]:
+    """`Store.info`, also for a store that is too old to open. Nothing is upgraded."""
+    from rulekit.store import schema
+
+    with closing(connect(db, create=False)) as database:
+        return schema.describe(database)
+
+
+def upgrade_store(db: Location = None) -> tuple[str | None, str]:
+    """Build or upgrade a store, on a server too. Returns its schema version before and after."""
+    from rulekit.store import schema
+
+    with closing(connect(db, create=True)) as database:
+        return schema.upgrade(database), schema.VERSIONS[-1]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
@@ -11,30 +11,12 @@ from numpy.typing import DTypeLike, NDArray
 from rulekit.base.notices import Advance
 from rulekit.base.threads import spans
 from rulekit.model.arrays import Index
-from rulekit.store.database import Batch, Database
-from rulekit.store.errors import StoreError
+from rulekit.store.database import Batch
 from rulekit.store.tables import KEY_STRIDE
+from rulekit.store.transactions import Transaction
 
 _BATCH_ROWS = 1 << 14
 _KEYS_A_STATEMENT = 900
-
-
-class Transaction(NamedTuple):
-    database: Database
-    connection: sa.Connection
-
-    def execute(self, statement: sa.Executable) -> sa.CursorResult[Any]:
-        return self.connection.execute(statement)
-
-    def insert(self, table: sa.Table, **values: Any) -> Any:
-        """Insert one row and return its id."""
-        return self.connection.execute(table.insert(), values).inserted_primary_key[0]  # type: ignore[index]
-
-    def lock(self, topic: str) -> None:
-        self.database.lock(self.connection, topic)
-
-    def damaged(self, what: str) -> StoreError:
-        return StoreError(f"{self.database}: the store is damaged ({what}). Restore it from a copy.")
 
 
 def owned_by(table: sa.Table, owner: int, start: int = 0, stop: int = KEY_STRIDE) -> sa.ColumnElement[bool]:
@@ -105,4 +87,4 @@ def fetch(
     select = sa.select(*(table.c[name] for name in columns)).order_by(table.c.key)
     for condition in conditions:
         with closing(transaction.execute(select.where(condition))) as result:
-            yield result.cursor.fetchall()  # type: ignore[union-attr,misc]
+            yield result.cursor.fetchall()  # type: ignore[misc]

@@ -48,10 +48,14 @@ class Database(ABC):
         """The cause of a driver's error, in words for the user."""
 
     @abstractmethod
+    def require_writable(self) -> None:
+        """Fail now, and not after an hour of mining, if a run could not be saved."""
+
+    @abstractmethod
     def lock(self, connection: sa.Connection, topic: str) -> None:
         """Keep other writers off `topic` until the transaction ends.
 
-        To rule out deadlock, take topics in this order: a name, an ontology, a rule set, reviews.
+        To rule out deadlock, take topics in this order: a name, a run, an ontology, a rule set, reviews.
         """
 
     @abstractmethod

@@ -7,7 +7,8 @@ from rulekit.base.digests import digest
 from rulekit.base.notices import progress
 from rulekit.model.arrays import Index, Scores
 from rulekit.store import tables
-from rulekit.store.bulk import Transaction, read_rows, write_rows
+from rulekit.store.bulk import read_rows, write_rows
+from rulekit.store.transactions import Transaction
 
 
 def write(transaction: Transaction, run: int, rule_set: int, name: str, values: Scores) -> None:

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from rulekit.base.errors import UsageError, suggestion
 from rulekit.store.authors import current_author
-from rulekit.store.bulk import Transaction
 from rulekit.store.tables import names
+from rulekit.store.transactions import Transaction
 
 NameKind = Literal["rules", "ontology"]
 _NAME = re.compile(r"\w([\w .+-]{0,198}[\w+-])?")

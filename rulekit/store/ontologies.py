@@ -7,8 +7,8 @@ from rulekit.model.grounding import Grounding
 from rulekit.model.ontology import Ontology
 from rulekit.ontology.record import from_bytes, ontology_digest, to_bytes
 from rulekit.results.run import Run
-from rulekit.store.bulk import Transaction
 from rulekit.store.tables import ontologies, runs
+from rulekit.store.transactions import Transaction
 
 
 def place(transaction: Transaction, ontology: Ontology) -> int:

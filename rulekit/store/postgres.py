@@ -15,7 +15,7 @@ from rulekit.base.notices import progress
 from rulekit.data.urls import scrub, without_password
 from rulekit.store.database import Batch, Database, Mode
 from rulekit.store.errors import StoreError
-from rulekit.store.tables import metadata
+from rulekit.store.tables import metadata, runs
 
 _LOCK_SPACE = 0x726B6974  # "rkit": keeps our advisory locks apart from other programs'
 _CONNECTION_DEFAULTS = {"connect_timeout": "10", "application_name": "rulekit", "keepalives_idle": "60"}
@@ -45,6 +45,10 @@ class PostgresDatabase(Database):
         # Whoever waited for a lock must then see what its holder wrote.
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         self._wait_for(connection, "pg_advisory_xact_lock_shared" if mode == "write" else "pg_advisory_xact_lock", 0)
+
+    def require_writable(self) -> None:
+        with self.transaction("write") as connection:
+            connection.execute(runs.insert().from_select(["uuid"], sa.select(runs.c.uuid).where(sa.false())))
 
     def lock(self, connection: sa.Connection, topic: str) -> None:
         self._wait_for(connection, "pg_advisory_xact_lock", zlib.crc32(topic.encode()) >> 1 | 1)

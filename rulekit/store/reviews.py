@@ -1,6 +1,5 @@
 """Verdicts on rules. They are only ever added, and the latest on a rule stands."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -11,12 +10,12 @@ import sqlalchemy as sa
 
 from rulekit.base.errors import UsageError
 from rulekit.model.rule_ids import id_text
+from rulekit.results.lookup import rank_of
 from rulekit.results.run import Review, Run, Verdict
 from rulekit.store import rule_sets, runs, stretches, tables
-from rulekit.store.bulk import Transaction, owned_by
+from rulekit.store.bulk import owned_by
 from rulekit.store.tables import KEY_STRIDE, reviewed_runs, reviews
-
-_ID_PREFIX = re.compile("[0-9a-f]{8,16}")
+from rulekit.store.transactions import Transaction
 
 
 class ReviewRecord(NamedTuple):
@@ -48,7 +47,7 @@ def _signed(rule_id: int) -> int:
 
 
 def _starts_with(column: sa.ColumnElement[int], prefix: str) -> sa.ColumnElement[bool]:
-    return column.between(*(_signed(int(prefix.ljust(16, digit), 16)) for digit in "0f"))
+    return column.between(_signed(int(prefix.ljust(16, "0"), 16)), _signed(int(prefix.ljust(16, "f"), 16)))
 
 
 def history(transaction: Transaction, rule_id: int | None = None) -> list[ReviewRecord]:
@@ -57,7 +56,7 @@ def history(transaction: Transaction, rule_id: int | None = None) -> list[Review
     if rule_id is not None:
         select = select.where(reviews.c.rule_id == _signed(rule_id))
     rows = transaction.execute(select.order_by(reviews.c.created, reviews.c.uuid))
-    return [ReviewRecord(rule_id % (1 << 64), *rest) for rule_id, *rest in rows]
+    return [ReviewRecord(row.rule_id % (1 << 64), *row[1:]) for row in rows]
 
 
 def by_rule(transaction: Transaction) -> dict[int, list[Review]]:
@@ -97,18 +96,14 @@ def _insert(transaction: Transaction, record: ReviewRecord) -> None:
 
 def find_subject(transaction: Transaction, rule: int | str, run: Run | None) -> Subject:
     """The rule with this id or id prefix, or with this rank in `run`."""
-    typed = str(rule).strip().lower()
-    if _ID_PREFIX.fullmatch(typed) and not isinstance(rule, int):
-        return _by_id(transaction, typed, run)
-    if not typed.isdecimal():
-        raise UsageError(
-            f'"{rule}" names no rule. Give its id (the first 8 characters are enough), or a rank and --run.'
-        )
+    rank = rank_of(rule)
+    if rank is None:
+        return _by_id(transaction, str(rule).strip().lower(), run)
     if run is None or run.id is None:
-        raise UsageError(f"Rank {typed} of which run? Add --run latest, or give the rule's id.")
-    if not 1 <= int(typed) <= run.rule_count:
-        raise UsageError(f"Run {run.id} has no rank {typed}: it has {run.rule_count:,} rules.")
-    position = stretches.position_of(transaction, run.id, int(typed))
+        raise UsageError(f"Rank {rank} of which run? Add --run latest, or give the rule's id.")
+    if not 1 <= rank <= run.rule_count:
+        raise UsageError(f"Run {run.id} has no rank {rank}: it has {run.rule_count:,} rules.")
+    position = stretches.position_of(transaction, run.id, rank)
     return _at(transaction, runs.column(transaction, run, "rule_set_id"), position, [run.id])
 
 
@@ -125,7 +120,8 @@ def _by_id(transaction: Transaction, prefix: str, run: Run | None) -> Subject:
     sets = {row.key // KEY_STRIDE for row in found}
     everyone = transaction.execute(sa.select(tables.runs.c.id, tables.runs.c.rule_set_id))
     seen_in = [row.id for row in everyone if row.rule_set_id in sets and (run is None or row.id == run.id)]
-    return _at(transaction, *divmod(found[0].key, KEY_STRIDE), seen_in)
+    rule_set, position = divmod(found[0].key, KEY_STRIDE)
+    return _at(transaction, rule_set, position, seen_in)
 
 
 def _at(transaction: Transaction, rule_set: int, position: int, seen_in: list[int]) -> Subject:

@@ -15,9 +15,10 @@ from rulekit.model.rule_ids import Ids
 from rulekit.model.rules import RuleSet
 from rulekit.model.statistics import Counts, GivenStatistics, WeakestLinks
 from rulekit.store import tables
-from rulekit.store.bulk import Transaction, read_rows, write_rows
+from rulekit.store.bulk import read_rows, write_rows
 from rulekit.store.fingerprints import fingerprint
 from rulekit.store.sides import SideWriter, parse_sides
+from rulekit.store.transactions import Transaction
 
 _COUNTS = ("records", "antecedent_count", "consequent_count", "count")
 _LINKS = ("link_item", "link_held", "link_held_other")
@@ -102,7 +103,7 @@ def _insert(
         items=list(rules.items),
     )
     writer = SideWriter(rules.items, sides)
-    columns = {"id": rules.ids.view(np.int64), "antecedent": x, "consequent": y, **figures}
+    columns: dict[str, NDArray[Any]] = {"id": rules.ids.view(np.int64), "antecedent": x, "consequent": y, **figures}
 
     def sides_at(rows: slice) -> dict[str, NDArray[Any]]:
         return {"items": writer.texts(rows), "count": side_counts[rows]}
@@ -136,6 +137,11 @@ def _take_side_counts(figures: dict[str, NDArray[Any]], side_count: int, x: Code
     return np.full(side_count, np.nan)
 
 
+def read_items(transaction: Transaction, rule_set: int) -> list[str]:
+    table = tables.rule_sets
+    return transaction.execute(sa.select(table.c["items"]).where(table.c.id == rule_set)).scalar_one()
+
+
 def read_ids(transaction: Transaction, rule_set: int) -> Ids:
     """In stored order."""
     size = sa.select(tables.rule_sets.c.rule_count).where(tables.rule_sets.c.id == rule_set)
@@ -152,8 +158,10 @@ def read(transaction: Transaction, rule_set: int, positions: Index | None = None
     with progress("Reading rules", count) as advance:
         rows = read_rows(transaction, tables.rules, rule_set, wanted, dtypes, advance)
         ends = np.stack([rows.pop(name) for name in _SIDES])
-        if not np.all((ends >= 0) & (ends < head.side_count)):
-            raise transaction.damaged("a rule refers to a side that is not there")
+        # A store may come from someone else, and compiled code trusts these codes.
+        tested = rows.get("link_item", np.int32(-1))
+        if not (np.all((ends >= 0) & (ends < head.side_count)) and np.all((tested >= -1) & (tested < len(head.items)))):
+            raise transaction.damaged("a rule refers to a side or item that is not there")
         wanted = head.side_count
         if positions is not None:
             wanted = np.unique(ends)

@@ -13,8 +13,9 @@ from rulekit.model.rules import RuleSet
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
 from rulekit.store import measures, ontologies, rule_sets, stretches
-from rulekit.store.bulk import Transaction
+from rulekit.store.names import Entry
 from rulekit.store.tables import runs
+from rulekit.store.transactions import Transaction
 
 _OWN_COLUMNS = ("id", "name", "created", "author", "key", "rules_key", "settings")
 _RECORDED = tuple(entry.name for entry in fields(Run) if entry.name not in _OWN_COLUMNS)
@@ -27,7 +28,7 @@ def write(transaction: Transaction, ranking: Ranking, uuid: str) -> Run:
     ontology = ontologies.place(transaction, grounding.ontology) if grounding else None
     figures = rule_sets.figures_of(rules, ranking.scores.get("evidence"))
     placed = rule_sets.place(transaction, rules, figures, ranking.order)
-    positions = np.arange(len(rules), dtype=np.int32)
+    positions: Index = np.arange(len(rules), dtype=np.int32)
     if placed.order is not ranking.order:
         positions = _inverse(placed.order)[ranking.order]
     cut = stretches.cut(positions, ranking.order, ranking.scores)
@@ -74,6 +75,10 @@ def find(transaction: Transaction, *conditions: sa.ColumnElement[bool], limit: i
     return [_run(row) for row in transaction.execute(select.order_by(runs.c.id.desc()).limit(limit)).mappings()]
 
 
+def of_entry(transaction: Transaction, entry: Entry) -> Run:
+    return find(transaction, runs.c.id == entry.run_id)[0]
+
+
 def _run(row: Mapping[Any, Any]) -> Run:
     recorded = {name: value for name, value in row["record"].items() if name in _RECORDED}
     return Run(**{name: row[name] for name in _OWN_COLUMNS}, **recorded)
@@ -89,9 +94,10 @@ def read(transaction: Transaction, run: Run, top: int | None = None) -> Ranking:
     assert run.id is not None
     ranks = run.rule_count if top is None else min(top, run.rule_count)
     positions, by_rank = stretches.read(transaction, run.id, column(transaction, run, "stretch_count"), ranks)
-    if not np.all((positions >= 0) & (positions < run.rule_count)):
-        raise transaction.damaged("a ranking refers to a rule that is not there")
-    wanted = None if ranks == run.rule_count else np.sort(positions)
+    in_order = np.sort(positions)
+    if not (np.diff(in_order, prepend=-1, append=run.rule_count) > 0).all():
+        raise transaction.damaged("a ranking holds a rule twice, or one that is not there")
+    wanted = None if ranks == run.rule_count else in_order
     order = positions if wanted is None else np.searchsorted(wanted, positions)
     rules, evidence = rule_sets.read(transaction, column(transaction, run, "rule_set_id"), wanted)
     scores = {name: _derived(name, rules, evidence) for name in _FROM_RULES}

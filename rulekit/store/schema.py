@@ -1,10 +1,13 @@
 """A store's schema version, and the migrations that build and upgrade it."""
 
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
-from rulekit.base.notices import progress, warn
+from rulekit.base.notices import progress
+from rulekit.store import tables
 from rulekit.store.database import Database
 from rulekit.store.errors import NoStore, StoreError
 from rulekit.store.sqlite import SqliteDatabase
@@ -35,17 +38,39 @@ def current_version(database: Database) -> str | None:
         return stored_version(database, connection)
 
 
-def no_store(database: Database) -> NoStore:
+def _no_store(database: Database) -> NoStore:
     return NoStore(f"{database} holds no store yet. `rulekit rank`, `push` or `db upgrade` makes one.")
+
+
+def describe(database: Database) -> dict[str, Any]:
+    with database.transaction("read") as connection:
+        version = stored_version(database, connection)
+        if version is None:
+            raise _no_store(database)
+        facts: dict[str, Any] = {"store": str(database), "database": connection.dialect.name, "schema": version}
+        facts |= {"newest_schema": VERSIONS[-1], "bytes": database.size(connection)}
+        if version != VERSIONS[-1]:
+            return facts
+        totals = {
+            "runs": sa.func.count(tables.runs.c.id),
+            "rule_sets": sa.func.count(tables.rule_sets.c.id),
+            "rules": sa.func.sum(tables.rule_sets.c.rule_count),
+            "ontologies": sa.func.count(tables.ontologies.c.id),
+            "published": sa.func.count(tables.names.c.name),
+            "reviews": sa.func.count(tables.reviews.c.id),
+        }
+        return facts | {name: connection.scalar(sa.select(total)) or 0 for name, total in totals.items()}
 
 
 def prepare(database: Database, create: bool) -> None:
     """Build a missing store if asked to, and upgrade an old file. Others share a server, so that is left to them."""
     version = current_version(database)
     if version == VERSIONS[-1]:
+        if create:
+            database.require_writable()
         return
     if version is None and not create:
-        raise no_store(database)
+        raise _no_store(database)
     if version is not None and not isinstance(database, SqliteDatabase):
         raise StoreError(
             f"{database}: this store has the older schema {version}. Back it up, then run `rulekit db upgrade`; "
@@ -63,11 +88,9 @@ def upgrade(database: Database) -> str | None:
         version = stored_version(database, connection)
         if version == VERSIONS[-1]:
             return version
-        if version is not None and isinstance(database, SqliteDatabase):
-            copy = database.back_up(connection, version)
-            warn(f"Upgrading {database} to schema {VERSIONS[-1]}. The old store is kept as {copy.name}.")
         config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with progress("Upgrading the store"):
+        guarded = database.upgrading(connection, version) if version and isinstance(database, SqliteDatabase) else None
+        with guarded or nullcontext(), progress("Upgrading the store" if version else "Building the store"):
             command.upgrade(config, VERSIONS[-1])
         return version

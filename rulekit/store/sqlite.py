@@ -7,15 +7,15 @@ a folder that cannot be written to.
 import os
 import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 import sqlalchemy as sa
 
-from rulekit.base.notices import progress
+from rulekit.base.notices import progress, warn
 from rulekit.store.database import Batch, Database, Mode
 from rulekit.store.errors import StoreError
 
@@ -25,6 +25,8 @@ _ROWS_A_STATEMENT = 64
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: "this is not a SQLite database, so it cannot be a store.",
     sqlite3.SQLITE_FULL: "the disk is full. Nothing was changed.",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing. Nothing was changed.",
+    sqlite3.SQLITE_CANTOPEN: "the file cannot be opened. Check its permissions.",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only.",
     sqlite3.SQLITE_CORRUPT: "the file is damaged or cut short. Restore it from a copy.",
     sqlite3.SQLITE_BUSY: "another process has kept the store locked for an hour.",
@@ -36,14 +38,14 @@ class SqliteDatabase(Database):
         self.path, self._shown = path.absolute(), str(path)
         self.url = str(self.path)
         if create:
-            self._require_writable()
+            self.require_writable()
         address = f"{self.path.as_uri()}?mode={'rwc' if create else 'rw'}"
         self.engine = sa.create_engine("sqlite://", creator=lambda: _connect(address), poolclass=sa.NullPool)
 
     def __str__(self) -> str:
         return self._shown
 
-    def _require_writable(self) -> None:
+    def require_writable(self) -> None:
         if not self.path.parent.is_dir():
             raise StoreError(f"{self}: its folder does not exist.")
         if not all(os.access(path, os.W_OK) for path in (self.path.parent, self.path) if path.exists()):
@@ -92,7 +94,20 @@ class SqliteDatabase(Database):
     def size(self, connection: sa.Connection) -> int:
         return self.path.stat().st_size
 
-    def back_up(self, connection: sa.Connection, version: str) -> Path:
+    @contextmanager
+    def upgrading(self, connection: sa.Connection, version: str) -> Iterator[None]:
+        """Around the migrations of a filled store. A rebuilt table forgets which ids it has given out."""
+        copy = self._back_up(connection, version)
+        warn(f"Upgrading {self}. The old store is kept as {copy.name}.")
+        counters = connection.exec_driver_sql("SELECT name, seq FROM sqlite_sequence").all()
+        yield
+        for name, last in counters:
+            connection.exec_driver_sql("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, name))
+        dangling = "SELECT 1 FROM pragma_foreign_key_check WHERE \"table\" GLOB 'rulekit_*'"
+        if connection.exec_driver_sql(dangling).first():
+            raise StoreError(f"{self}: the upgrade would have lost rows, so it was undone.")
+
+    def _back_up(self, connection: sa.Connection, version: str) -> Path:
         """Copy the file at the start of a migration, without letting go of its lock."""
         copy = self.path.with_name(f"{self.path.name}.{version}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
         copy.touch(self.path.stat().st_mode & 0o777, exist_ok=False)

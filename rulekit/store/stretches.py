@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from rulekit.base.notices import progress
 from rulekit.model.arrays import Index, Scores, offsets_of
 from rulekit.store import tables
-from rulekit.store.bulk import Transaction, owned_by, read_rows, write_rows
+from rulekit.store.bulk import owned_by, read_rows, write_rows
 from rulekit.store.rule_sets import is_filled
+from rulekit.store.transactions import Transaction
 
 COLUMNS = ("distance", "du", "solid")
 

@@ -160,3 +160,5 @@ reviews = _numbered(
 )
 
 reviewed_runs = sa.Table("rulekit_reviewed_runs", metadata, _reference("run_id", runs, primary_key=True))
+
+studies = _numbered("rulekit_studies", _required("name", Words), _required("run_ids", sa.JSON))
