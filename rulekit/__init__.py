@@ -7,11 +7,32 @@ if TYPE_CHECKING:
     from rulekit.base.errors import RulekitError
     from rulekit.library import load_ontology, mine, rank, read_data, show, write
     from rulekit.store import open_store
+    from rulekit.study.compare import compare
+    from rulekit.study.diff import diff
+    from rulekit.study.run import run_study
 
 __version__ = "0.1.0"
-__all__ = ["RulekitError", "load_ontology", "mine", "open_store", "rank", "read_data", "show", "write"]
+__all__ = [
+    "RulekitError",
+    "compare",
+    "diff",
+    "load_ontology",
+    "mine",
+    "open_store",
+    "rank",
+    "read_data",
+    "run_study",
+    "show",
+    "write",
+]
 
-_HOMES = {"RulekitError": "base.errors", "open_store": "store"}
+_HOMES = {
+    "RulekitError": "base.errors",
+    "open_store": "store",
+    "compare": "study.compare",
+    "diff": "study.diff",
+    "run_study": "study.run",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -50,8 +50,7 @@ def evidence(rules: Rules) -> Scores:
 
 def solid(rules: Rules) -> Scores:
     """Whether the evidence is more than a search of this size finds by chance."""
-    needed = np.zeros(max(rules.solid_at) + 1)
-    needed[list(rules.solid_at)] = list(rules.solid_at.values())
+    needed = np.array([rules.solid_at.get(length, np.nan) for length in range(max(rules.solid_at, default=0) + 1)])
     z = rules.score("evidence")
     return np.where(np.isnan(z), np.nan, z >= needed[rules.rule_set.lengths])
 

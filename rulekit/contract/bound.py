@@ -1,11 +1,15 @@
 """A descriptor together with the parameters that the user gave it."""
 
+import os
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import pluggy
 
 from rulekit.base.errors import PluginError, RulekitError
 from rulekit.contract.descriptors import Descriptor
@@ -17,6 +21,19 @@ D = TypeVar("D", bound=Descriptor, covariant=True)
 def one_line(error: BaseException) -> str:
     """`ValueError: what it said`."""
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+
+
+def place_in_plugin(error: BaseException) -> str:
+    """` (my_plugin.py, line 7)`: the deepest call in the file through which rulekit entered the plugin."""
+    ours = (
+        str(Path(__file__).parent.parent) + os.sep,
+        str(Path(pluggy.__file__).parent),
+        str(Path(os.__file__).parent),
+    )
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<frozen")]
+    foreign = [frame for frame in frames if not frame.filename.startswith(ours)]
+    own = [frame for frame in foreign if frame.filename == foreign[0].filename]
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,4 +76,4 @@ class Bound(Generic[D]):
         except (RulekitError, MemoryError, BrokenPipeError):
             raise
         except (Exception, SystemExit) as error:
-            raise PluginError(f"{self} failed: {one_line(error)}") from error
+            raise PluginError(f"{self} failed: {one_line(error)}{place_in_plugin(error)}") from error

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rulekit.model.arrays import Codes, Ragged
+from rulekit.model.arrays import Codes, Ragged, offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,3 +56,15 @@ class Trie:
         children = np.zeros((len(self), 2), np.int32)
         trie_kernels.describe(self.parent, self.item, sizes, firsts, children)
         return sizes, firsts, children
+
+    def leaves(self) -> Ragged:
+        """The rising ranks of the nodes without children, from which `holding` builds this trie again."""
+        sizes, _, children = self.shape
+        nodes = np.flatnonzero(children[:, 1] == 0)
+        offsets = offsets_of(sizes[nodes])
+        ranks, places = np.empty(offsets[-1], np.int32), offsets[1:] - 1
+        while len(places := places[nodes > 0]):
+            nodes = nodes[nodes > 0]
+            ranks[places] = self.item[nodes]
+            nodes, places = self.parent[nodes], places - 1
+        return Ragged(offsets, ranks)

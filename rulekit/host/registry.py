@@ -11,7 +11,7 @@ import pluggy
 from rulekit.base.errors import PluginError, RulekitError, UsageError, unknown
 from rulekit.base.notices import logger
 from rulekit.contract import hooks
-from rulekit.contract.bound import Bound, one_line
+from rulekit.contract.bound import Bound, one_line, place_in_plugin
 from rulekit.contract.descriptors import Descriptor
 from rulekit.host.parameters import checked_parameters, split_label
 from rulekit.host.plugins import Plugin, plugin_from_file
@@ -30,6 +30,9 @@ class Host:
         self.used: dict[str, Plugin] = {}
         """The plugins whose descriptors were bound, for a run to record."""
         for source in dict.fromkeys(extra):
+            # An author's edited file takes the place of the installed copy.
+            module = source.stem if isinstance(source, Path) else getattr(source, "__name__", None)
+            self.offers = [offer for offer in self.offers if not (offer[0].entry_point and offer[0].name == module)]
             self.offers += _extra_offers(source, self.offers)
 
     @property
@@ -76,7 +79,9 @@ def _installed_offers() -> tuple[Offer, ...]:
         try:
             offers += _offers_of(Plugin(entry.module, entry.load(), entry))
         except (Exception, SystemExit) as error:
-            logger.warning(f"The plugin {entry.module} failed to load and is left out: {one_line(error)}")
+            logger.warning(
+                f"The plugin {entry.module} failed to load and is left out: {one_line(error)}{place_in_plugin(error)}"
+            )
             logger.debug("", exc_info=True)
     return tuple(offers)
 
@@ -92,7 +97,7 @@ def _extra_offers(source: Any, earlier: list[Offer]) -> list[Offer]:
     except RulekitError:
         raise
     except (Exception, SystemExit) as error:
-        raise PluginError(f"The plugin {name} failed to load: {one_line(error)}") from error
+        raise PluginError(f"The plugin {name} failed to load: {one_line(error)}{place_in_plugin(error)}") from error
     if not offers:
         raise PluginError(f"The plugin {name} offers nothing. Mark a hook with @hookimpl: {', '.join(HOOK_NAMES)}.")
     taken = {(offer[1].role, offer[1].name): offer for offer in earlier}

@@ -62,6 +62,10 @@ class Ragged:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def __sizeof__(self) -> int:
+        """Dask places and spills work by this."""
+        return self.offsets.nbytes + self.codes.nbytes
+
     def __getitem__(self, row: int) -> Codes:
         return self.codes[self.offsets[row] : self.offsets[row + 1]]
 
@@ -89,6 +93,11 @@ class Ragged:
     def recoded(self, new_codes: Index) -> "Ragged":
         """With `new_codes[code]` for each code, and each row sorted again. The new codes must not be negative."""
         return Ragged.grouped(self.rows, new_codes[self.codes], len(self))
+
+    def through(self, becomes: "Ragged") -> "Ragged":
+        """With each code replaced by its row of `becomes`, and each row sorted and without repeats."""
+        replaced = becomes.take(self.codes)
+        return Ragged.grouped(np.repeat(self.rows, replaced.sizes), replaced.codes, len(self))
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each row, the sum of `values[code]` over its codes. Booleans are counted."""

@@ -36,6 +36,9 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.baskets)
 
+    def __sizeof__(self) -> int:
+        return self.baskets.__sizeof__()
+
     def __repr__(self) -> str:
         return f"<Dataset: {len(self):,} records, {len(self.items):,} items>"
 

@@ -38,10 +38,12 @@ class Inputs:
 
         def read() -> tuple[Records, dict[str, Any]]:
             from rulekit.data.reader import read_settled
-            from rulekit.pipeline.parts import read_in_parts
 
-            if self.client is not None and (spread := read_in_parts(spec, self.client)):
-                return spread
+            if self.client is not None:
+                from rulekit.pipeline.parts import read_in_parts
+
+                if spread := read_in_parts(spec, self.client):
+                    return spread
             data, chosen = read_settled(spec)
             return LocalRecords(data), chosen
 

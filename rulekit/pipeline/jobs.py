@@ -37,7 +37,6 @@ def rank(settings: Mapping[str, Any], *, db: Db, save: bool, scheduler: str | No
             from rulekit.pipeline import cluster
 
             client = stack.enter_context(cluster.connect(scheduler))
-            cluster.require_plugins(client, spec)
         store = stack.enter_context(
             store_for(db, save, wanted=printing or db is not None or bool(names or options.hide))
         )

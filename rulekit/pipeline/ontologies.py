@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rulekit.base.errors import InputError, UsageError
+from rulekit.base.errors import InputError
 from rulekit.base.spec import OntologyOptions
+from rulekit.contract.bound import Bound
 from rulekit.contract.descriptors import OntologyLoader
 from rulekit.host.registry import Host
 from rulekit.model.ontology import Ontology
@@ -18,11 +19,11 @@ def load(options: OntologyOptions, host: Host, store: "Store | None") -> Ontolog
     from rulekit.ontology.loading import load_files
 
     sources = [_stored(source, store) or source for source in options.ontology]
-    if any(isinstance(source, Ontology) for source in sources):
-        if len(sources) > 1:
-            raise UsageError("Only files can be merged. Give a stored or loaded ontology on its own.")
-        return sources[0].in_language(options.language) if "language" in options.settings() else sources[0]
-    return load_files(sources, options, [host.bind(OntologyLoader, loader) for loader in host.all(OntologyLoader)])
+    return load_files(sources, options, loaders(host))
+
+
+def loaders(host: Host) -> list[Bound[OntologyLoader]]:
+    return [host.bind(OntologyLoader, loader) for loader in host.all(OntologyLoader)]
 
 
 def _stored(source: Any, store: "Store | None") -> Ontology | None:

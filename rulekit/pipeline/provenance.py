@@ -14,6 +14,7 @@ from rulekit.base.spec import DataOptions, DistanceOptions, MiningOptions, Ontol
 from rulekit.data.urls import without_password
 from rulekit.host.plugins import Plugin
 from rulekit.host.registry import Host
+from rulekit.pipeline import ontologies
 from rulekit.pipeline.plan import Plan
 from rulekit.results.run import InputRecord, PluginRecord, Run
 
@@ -50,7 +51,7 @@ def new_run(plan: Plan, inputs: list[InputRecord]) -> Run:
         roles = [record["role"] for record in inputs if record["role"] in names]
         return digest(own_digest(), chosen, roles, digests) if all(digests) else ""
 
-    loaders = _loader_plugins(plan) if spec.ontology else []
+    loaders = sorted({loader.plugin for loader in ontologies.loaders(plan.host)}) if spec.ontology else []
     rule_plugins = [plan.source.plugin, *(loaders if "ontology" in for_rules else ())]
     if spec.min_du is not None:
         rule_plugins += [plan.distance.plugin, plan.set_distance.plugin]
@@ -84,12 +85,6 @@ def plugins_unchanged(recorded: Mapping[str, PluginRecord], host: Host) -> bool:
     """Covers plugins that a run came to use while it worked, as when one measure asks for another."""
     plugins = host.plugins
     return all(name in plugins and plugins[name].digest == record["digest"] for name, record in recorded.items())
-
-
-def _loader_plugins(plan: Plan) -> list[str]:
-    from rulekit.contract.descriptors import OntologyLoader
-
-    return sorted({plan.host.bind(OntologyLoader, loader).plugin for loader in plan.host.all(OntologyLoader)})
 
 
 @cache

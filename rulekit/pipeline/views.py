@@ -33,7 +33,7 @@ def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int
         ranking = store.load(run, top=rows + (len(store.reviews()) if view.hide else 0))
     ranking = with_geometry(ranking, host)
     if columns.asked:
-        ranking = _rescored(ranking, columns, view.data)
+        ranking = rescored(ranking, columns, view.data)
     if reordered:
         ranking = _reordered(ranking, columns.by, view.reverse)
     if narrowed:
@@ -71,7 +71,7 @@ def without_hidden(ranking: Ranking, verdicts: Sequence[str]) -> Ranking:
     return replace(ranking.take(shown), run=run)
 
 
-def _rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> Ranking:
+def rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> Ranking:
     run, rules = ranking.run, ranking.rules
     wants_data = "data" in columns.needs() or (rules.kind == "attributes" and "tables" in columns.needs())
     recounted = bool(data) or wants_data
