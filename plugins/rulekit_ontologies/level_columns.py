@@ -1,5 +1,6 @@
 """Which columns of a table are its levels, and which end is the top."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from rulekit_ontologies.table import DESCRIPTION, DETAIL, GROUP, IDENTIFIER, ITE
 
 _DECIMAL = r"[-+$€£]?\s?\d*[.,]\d+(e-?\d+)?\s?[%€]?|[-+$€£]?\d+"
 _NESTED_SHARE = 0.75
-"""Of a level's names, those that must have one parent. The rest are the likes of `Other`."""
+"""Of a level's names, those that must have one parent."""
+_CATCH_ALL = re.compile(r"other|misc|general|unknown|various", re.IGNORECASE)
 
 
 class Levels(NamedTuple):
@@ -107,29 +109,25 @@ def _ordered(table: Table, columns: list[int]) -> list[int]:
         levels = _top_first(table, sorted(numbers, key=numbers.__getitem__))
         if not others or ITEM.fullmatch(table.keys[others[0]]) or _nests(table, levels[-1], others[0]):
             return levels + others
-    by_size = sorted(columns, key=lambda column: len(table.values(column)))
-    named = all(GROUP.fullmatch(table.keys[c]) or ITEM.fullmatch(table.keys[c]) for c in columns)
-    for order in (_top_first(table, columns), by_size):
+    in_file_order = _top_first(table, columns)
+    for order in (in_file_order, sorted(columns, key=lambda column: len(table.values(column)))):
         if all(_nests(table, upper, lower) for upper, lower in pairwise(order)):
-            if len(order) > 2 and not table.has_header and _looks_like_baskets(table, order):
-                break
             return order
-    if named and len(columns) == 2:
-        return _top_first(table, columns)
+    # Shoes may be under both Men and Women.
+    if all(GROUP.fullmatch(table.keys[column]) or ITEM.fullmatch(table.keys[column]) for column in columns):
+        return in_file_order
     raise _unclear(table, "Its columns do not nest as the levels of a hierarchy do")
 
 
-def _looks_like_baskets(table: Table, order: list[int]) -> bool:
-    """In a hierarchy, few of the top names are also found at the next level."""
-    return bool(np.isin(table.values(order[0]), table.values(order[1])).mean() > 0.5)
-
-
 def _nests(table: Table, upper: int, lower: int) -> bool:
+    """Whether most names of the lower column have one parent in the upper one."""
     above, below = table.body.codes(upper), table.body.codes(lower)
     both = (above > 0) & (below > 0)
     pairs = np.unique(below[both].astype(np.int64) << 32 | above[both])
-    parent_counts = np.unique(pairs >> 32, return_counts=True)[1]
-    return bool(np.count_nonzero(parent_counts > 1) <= max(1, (1 - _NESTED_SHARE) * len(parent_counts)))
+    names, parent_counts = np.unique(pairs >> 32, return_counts=True)
+    shared = [name for name in table.body.texts[names[parent_counts > 1]] if not _CATCH_ALL.match(name)]
+    one_allowed = len(names) > len(np.unique(above[both]))
+    return len(shared) <= max(one_allowed, (1 - _NESTED_SHARE) * len(names))
 
 
 def _top_first(table: Table, columns: list[int]) -> list[int]:

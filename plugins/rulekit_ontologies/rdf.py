@@ -13,7 +13,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from rulekit.api.ontologies import OntologyDraft, OntologyFile
 from rulekit.api.reading import read_json
-from rulekit_ontologies.safe_xml import checked_xml, parse_xml
+from rulekit_ontologies.safe_xml import checked_xml, parse_xml, seems_deep
 from rulekit_ontologies.statements import BLANK, Statements
 from rulekit_ontologies.vocabulary import BASE, OBO_IN_OWL, OWL, RDF, TEXT_PROPERTIES
 
@@ -33,12 +33,14 @@ _TURTLE_TOKEN = re.compile(
 
 def read_rdf_xml(file: OntologyFile) -> OntologyDraft:
     content = checked_xml(file)
+    if not content.startswith(b"<"):
+        raise file.error("This is not RDF/XML, OWL/XML, Turtle or functional syntax. Manchester syntax is not read.", 1)
     if RDF.encode() not in content:
         root = re.search(rb"<([A-Za-z][\w:.-]{0,40})", content)
-        what = f"XML or HTML that starts with <{root[1].decode()}>" if root else "not XML"
+        what = f"XML or HTML that starts with <{root[1].decode()}>" if root else "XML without elements"
         raise file.error(f"This is {what}, not an ontology in RDF/XML or OWL/XML.", 1)
     # Oxigraph takes the end of a cut-off file for the end of the document.
-    suspect = not _ENDS_WITH_ROOT.search(content[-4096:]) or _TRIPLE_ELEMENT.search(content)
+    suspect = not _ENDS_WITH_ROOT.search(content[-4096:]) or _TRIPLE_ELEMENT.search(content) or seems_deep(content)
     if suspect:
         parse_xml(file, content)
     try:
@@ -67,7 +69,7 @@ def read_json_ld(file: OntologyFile) -> OntologyDraft:
             raise file.error(
                 f'It needs the context "{address}", and rulekit fetches nothing. Put the context in the file.'
             )
-        uses = {term: _terms_in(term, definition) & context.keys() - {term} for term, definition in context.items()}
+        uses = {term: [name for name in _names_in(term, context[term]) if name in context] for term in context}
         if sum(bool(uses[term]) for term in set(chain(*uses.values()))) > MAX_QUOTING:
             raise file.error(f"Its context chains terms through other terms past the limit of {MAX_QUOTING}.")
     return _draft(file, file.text, RdfFormat.JSON_LD)
@@ -87,9 +89,9 @@ def _contexts(document: Any) -> Iterator[str | dict[str, Any]]:
             waiting += node
 
 
-def _terms_in(term: str, definition: Any) -> set[str]:
+def _names_in(term: str, definition: Any) -> set[str]:
     texts = [term, *(definition.values() if isinstance(definition, dict) else [definition])]
-    return {part for text in texts if isinstance(text, str) for part in (text, text.partition(":")[0])}
+    return {part for text in texts if isinstance(text, str) for part in (text, text.partition(":")[0])} - {term}
 
 
 def _draft(file: OntologyFile, content: str, format: RdfFormat) -> OntologyDraft:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from xml.parsers import expat
 
+import numpy as np
+
 from rulekit.api.ontologies import OntologyFile
 
 MAX_NESTING = 1000
@@ -52,6 +54,21 @@ def _check_entities(file: OntologyFile, content: bytes) -> None:
         uses = Counter(found[1] for found in _REFERENCE.finditer(content))
         if sum(size * uses[name] for name, size in sizes.items()) > room:
             raise file.error("Its XML entities expand past the limit of 5 times the size of the file.")
+
+
+def seems_deep(content: bytes) -> bool:
+    """A quick count of tags, which comments can mislead. `parse_xml` gives the verdict."""
+    depth = 0
+    for offset in range(0, len(content), _PIECE):
+        piece = np.frombuffer(content[offset : offset + _PIECE + 1], np.uint8)
+        tags = np.flatnonzero(piece[:-1] == ord("<"))
+        ends = np.flatnonzero(piece[1:] == ord(">"))
+        empty_elements = ends[piece[ends] == ord("/")]
+        steps = (piece[tags + 1] >= ord("A")).astype(np.int64) - (piece[tags + 1] == ord("/"))
+        if depth + (steps.cumsum() - empty_elements.searchsorted(tags)).max(initial=0) > MAX_NESTING:
+            return True
+        depth += int(steps.sum()) - len(empty_elements)
+    return False
 
 
 def parse_xml(

@@ -25,7 +25,7 @@ NUMBERED_LEVEL = re.compile(r"((?:\w*level|tier|lvl|l|cat|category|depth|rank))(
 GROUP = re.compile(r"(sub)?(category|group|department|dept|aisle|shelf|section|family|division|type|class)(name)?")
 DETAIL = re.compile(
     r"\w*(price|cost|weight|count|date|url)|unnamed:\d+|index|qty|quantity|stock|amount|notes?|comments?|remarks?"
-    r"|definition|support|confidence|lift|level|depth|active|status|membership|relation|synonyms?|vat|units?"
+    r"|definition|level|depth|active|status|membership|relation|synonyms?|vat|units?"
 )
 _KNOWN = (PARENT, CHILD, IDENTIFIER, ITEM, LABEL, DESCRIPTION, NUMBERED_LEVEL, GROUP, DETAIL)
 _HEADER_WORDS = ("parent", "child", "parent id", "parent code", "broader", "level 1", "level 2", "tier 1")
@@ -45,6 +45,7 @@ class Table:
         grid = read_grid(file.path)
         if len(grid) == 0:
             raise file.error("The file holds no rows.")
+        _refuse_rules(grid)
         typed = [*(options.levels or ()), options.id_column, options.parent_column, options.label_column]
         names = [name for name in typed if name and not name.isdecimal()]
         candidates = (grid.find_header(*names, *_HEADER_WORDS), grid.find_header())
@@ -90,6 +91,15 @@ class Table:
 
     def names(self, columns: range | list[int], between: str = ", ") -> str:
         return between.join(self.header[column][:40] for column in columns[:12]) + ", …" * (len(columns) > 12)
+
+
+def _refuse_rules(grid: Grid) -> None:
+    """Rules and their statistics nest well enough to pass for levels."""
+    rows = [" ".join(grid.row(row)[:40]).lower() for row in range(min(len(grid), 60))]
+    with_arrows = [row for row, text in enumerate(rows) if re.search(r" (?:==?>|->|→) ", text)]
+    measured = "support" in rows[0] and "confidence" in rows[0]
+    if measured or len(with_arrows) > len(rows) / 2:
+        raise grid.error("These are rules, not an ontology. Rules go with --rules.", 0 if measured else with_arrows[0])
 
 
 def _is_header(grid: Grid, row: int, typed: list[str]) -> bool:

@@ -44,6 +44,8 @@ def _refuse_other_documents(file: OntologyFile, document: Any) -> None:
             )
             raise file.error(cause, _line_of(file, key))
     keys = [key for key, _ in entries]
+    if {"support", "confidence"} <= set(keys):
+        raise file.error("It has the keys of a file of rules. Is this an ontology?")
     if {"parents", "weights"} & set(keys):
         misspelt = next((key for key in keys if suggestion(key, ["concepts"])), None)
         raise file.error(
@@ -62,7 +64,7 @@ def _line_of(file: OntologyFile, name: str, section: str = "") -> int | None:
 class _Reader:
     def __init__(self, file: OntologyFile, sections: Mapping[str, Any]) -> None:
         self.file, self.sections = file, sections
-        self.draft = OntologyDraft()
+        self.draft = OntologyDraft(source=str(file.path))
         self.named: dict[str, list[str]] = defaultdict(list)
 
     def add(self, parent: str | None, children: Any) -> None:

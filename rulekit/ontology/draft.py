@@ -11,6 +11,8 @@ from rulekit.data.files import decode
 
 MAX_LEVELS = 200
 """Names in one path. Each concept's id repeats those above it, so longer paths would cost their square."""
+MAX_PATH_GROWTH = 100
+_FREE_PATH_CHARACTERS = 1 << 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +81,18 @@ class OntologyDraft:
     """The names of the level columns, from the top."""
     source: str = "The ontology"
     """What messages call it. The host fills in the file's name."""
+    _path_room: int = field(default=_FREE_PATH_CHARACTERS, init=False, repr=False)
 
     def add_under(self, parent: str | None, name: str) -> str:
         """Add a concept that is known by its whole path, and return its id."""
         step = f'"{name}"' if " > " in name else name
         concept = step if parent is None else f"{parent} > {step}"
         if concept not in self.labels:
+            self._path_room += MAX_PATH_GROWTH * len(name) - len(concept)
+            if self._path_room < 0:
+                raise InputError(
+                    self.source, f"Its paths are past the limit of {MAX_PATH_GROWTH} times its names' length."
+                )
             self.paths = True
             self.labels[concept] = name
             if parent is None:

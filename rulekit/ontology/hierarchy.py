@@ -49,7 +49,9 @@ def hierarchy_of(drafts: Sequence[OntologyDraft], whole: OntologyDraft) -> Hiera
         raise InputError(whole.source, cause)
     if undeclared:
         count = "1 parent is" if len(undeclared) == 1 else f"{len(undeclared):,} parents are"
-        note(f"{whole.source}: {count} used but never declared, and kept at the top: {some(sorted(map(short_name, undeclared)))}.")
+        note(
+            f"{whole.source}: {count} used but never declared, and kept at the top: {some(sorted(map(short_name, undeclared)))}."
+        )
     index = dict(zip(names, range(len(names)), strict=True))
     index.update((name, index[path]) for name, path in spelt_as_path.items())
 
@@ -147,7 +149,9 @@ def _refuse_typed_cycle(drafts: Sequence[OntologyDraft], index: Mapping[str, int
     raise InputError(last.source, cause, last.lines[last_row] if last_row < len(last.lines) else None)
 
 
-def _merged(whole: OntologyDraft, names: list[str], index: dict[str, int], guests: set[str]) -> tuple[list[str], dict[str, int]]:
+def _merged(
+    whole: OntologyDraft, names: list[str], index: dict[str, int], guests: set[str]
+) -> tuple[list[str], dict[str, int]]:
     """Equivalents are cycles of two, so each strongly connected component becomes one concept."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -162,7 +166,9 @@ def _merged(whole: OntologyDraft, names: list[str], index: dict[str, int], guest
     groups = [group for group in members.values() if len(group) > 1]
     shown = sorted(" = ".join(map(short_name, group[:3])) + " = …" * (len(group) > 3) for group in groups)
     merged = plural(sum(map(len, groups)), "term")
-    note(f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown)}.")
+    note(
+        f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown)}."
+    )
     kept = sorted(members, key=lambda component: members[component][0])
     position = {component: at for at, component in enumerate(kept)}
     return [members[c][0] for c in kept], {name: position[components[old]] for name, old in index.items()}

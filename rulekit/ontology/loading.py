@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -61,20 +62,24 @@ def read_draft(file: OntologyFile, loaders: Sequence[Bound[OntologyLoader]]) -> 
     if not isinstance(draft, OntologyDraft):
         raise PluginError(f"{loader} returned {type(draft).__name__}; expected an OntologyDraft.")
     with loader.blamed():
-        _check_arcs(draft)
+        _check_types(draft)
     if not draft.concepts and not draft.is_a:
         raise file.error(f"Read as {loader.descriptor.name}, it holds no classes, terms or concepts.")
     draft.source = str(file.path)
     return draft
 
 
-def _check_arcs(draft: OntologyDraft) -> None:
+def _check_types(draft: OntologyDraft) -> None:
     draft.is_a, draft.concepts = list(draft.is_a), list(draft.concepts)
     for child, parent in draft.is_a:
         if not (isinstance(child, str) and isinstance(parent, str) and child and parent):
             raise TypeError(f"is_a takes pairs of ids, as text, not {(child, parent)!r}")
     if not all(isinstance(concept, str) and concept for concept in draft.concepts):
         raise TypeError("concepts takes ids, as text")
+    if not all(isinstance(label, str) for label in draft.labels.values()):
+        raise TypeError("labels must be text")
+    if not all(isinstance(number, Real) for number in (*draft.weights.values(), *draft.memberships.values())):
+        raise TypeError("weights and memberships must be numbers")
 
 
 def _loader_for(file: OntologyFile, loaders: Sequence[Bound[OntologyLoader]]) -> Bound[OntologyLoader]:
