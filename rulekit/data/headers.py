@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from rulekit.data.grid import MAX_TITLE_ROWS, Grid, name_key
 from rulekit.data.numbers import numeric, placeholders
 from rulekit.data.shapes import SAMPLE_CELLS, SAMPLE_ROWS, Shape
 from rulekit.data.tables import Column, GridTable, cell_columns, column_names, yes_or_no
-from rulekit.data.texts import matching, texts_of
+from rulekit.data.texts import matching, take, texts_of
 from rulekit.model.arrays import Ragged
 
+_UNIT = r"-+|\(.*\)|\[.*\]|[%€$£]|kg|g|cm|m|km|s|min|h|years|pcs|eur|usd|gbp"
 _TOTAL = r"(grand |sub)?totals?:?|sum:?|summe:?|gesamt:?|\(\d+ rows?( affected)?\)"
 
 
@@ -31,7 +32,7 @@ def sample_of(grid: Grid) -> Grid:
 def shape_below(sample: Grid, row: int) -> Shape:
     """Of the rows below this one, without any that repeat it."""
     body = sample.take(slice(row + 1, None))
-    return Shape(sample.dictionary, (_without_copies(body, sample.row(row)) if row >= 0 else body).cells)
+    return Shape(sample.dictionary, (without_copies(body, sample.row(row)) if row >= 0 else body).cells)
 
 
 def is_header(sample: Grid, row: int) -> bool:
@@ -39,12 +40,11 @@ def is_header(sample: Grid, row: int) -> bool:
     body, above = shape_below(sample, row), sample.cells.codes[: sample.cells.offsets[row + 1]]
     header = sample.cells[row][sample.cells[row] != 0]
     answers = yes_or_no(sample.dictionary)
-    if len(body.cells) and answers[body.cells.codes].mean() > 0.6 and not answers[header].all():
+    if 2 * np.count_nonzero(answers[body.filled.codes]) >= len(body.filled.codes) > 0 and not answers[header].all():
         return len(set(header.tolist())) * 2 > len(header)
-    like_data = np.isin(header, body.filled.codes) | body.is_number[header]
     if np.isin(above, body.filled.codes).any() and (body.crosses_columns() or body.is_padded()):
         return False
-    return like_data.sum() * 2 < len(header)
+    return int(body.resembles(header).sum()) * 2 < len(header)
 
 
 def basket_header(sample: Grid) -> int | None:
@@ -66,20 +66,31 @@ def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[
     """The pieces of one file, given that `options` has a layout. `expected` are names that its header may hold."""
     first = next(grids)
     start, header = find_start(sample_of(first), options, expected)
-    if titles := start - (header is not None and not options.columns):
-        note(f'{first.source}: skipped {plural(titles, "row")} above the data, from "{first.row(0)[0]:.40}".')
+    if skipped := [row for row in range(start) if not _is_named_by(first.row(row), header or ())]:
+        note(
+            f"{first.source}: skipped {plural(len(skipped), 'row')} above the data, {_quoted_start(first, skipped[0])}."
+        )
     grids = chain([first.take(slice(start, None)) if start else first], grids)
     names = column_names(header or ())
     warned = False
-    for grid, following in pairwise(chain(grids, [None])):
-        assert grid is not None
+    for grid, is_last in _marking_last(grids):
         if header:
-            grid = _without_copies(grid, header)
-            grid = _without_total(grid) if following is None else grid
+            grid = without_copies(grid, header)
+            if is_last and ends_in_total(grid):
+                note(f"{grid.source}: skipped the row of totals, {_quoted_start(grid, len(grid) - 1)}.")
+                grid = grid.take(slice(-1))
         if header and (options.layout != "basket" or options.item_column):
             _refuse_long_rows(grid, len(names))
-            warned = warned or _mention_short_rows(grid, len(names), following is None)
+            warned = warned or _mention_short_rows(grid, len(names), is_last)
         yield GridTable.of(grid, names, options.missing)
+
+
+def _marking_last(grids: Iterator[Grid]) -> Iterator[tuple[Grid, bool]]:
+    grid = next(grids)
+    for following in grids:
+        yield grid, False
+        grid = following
+    yield grid, True
 
 
 def find_start(sample: Grid, options: DataOptions, expected: Sequence[str]) -> tuple[int, list[str] | None]:
@@ -92,10 +103,21 @@ def find_start(sample: Grid, options: DataOptions, expected: Sequence[str]) -> t
     if row is None:
         row = _header_with(sample, expected)
     header, body = sample.row(row), sample.take(slice(row + 1, None))
-    if len(body) > 1 and (body.cells.sizes == len(header) + 1).all() and body.width > len(header):
-        header = ["", *header] if Column.of(body.dictionary, body.codes(0)).distinct == len(body) else header  # R
+    has_row_names = len(body) > 1 and (body.cells.sizes == len(header) + 1).all() and body.width > len(header)
+    if has_row_names and len(np.unique(body.codes(0))) == len(body):  # R writes no header cell over them
+        header = ["", *header]
     named = max(at for at, name in enumerate(header) if name) + 1
-    return row + 1, header[: max(named, body.width)]
+    return row + 1 + _starts_with_units(body), header[: max(named, body.width)]
+
+
+def _starts_with_units(body: Grid) -> bool:
+    """A row of such as `(kg)` or `-`, none of which occurs again."""
+    if len(body) < 3:
+        return False
+    units = body.cells[0][body.cells[0] != 0]
+    return bool(
+        matching(take(body.dictionary, units), _UNIT).all() and np.isin(body.cells.codes, units).sum() == len(units)
+    )
 
 
 def _header_with(sample: Grid, expected: Sequence[str]) -> int:
@@ -107,9 +129,9 @@ def _header_with(sample: Grid, expected: Sequence[str]) -> int:
 
 def _start_without_header(sample: Grid, names: Sequence[str]) -> int:
     """Below any titles, and below a header that only repeats `--columns`."""
-    filled, keys = sample.filled(), list(map(name_key, names))
+    filled = sample.filled()
     for row in range(min(len(sample), MAX_TITLE_ROWS)):
-        if list(map(name_key, sample.row(row)))[: len(keys)] == keys:
+        if _is_named_by(sample.row(row), names):
             return row + 1
     short = (sample.cells.sizes < len(names)) & (2 * filled <= len(names))
     start = int(short.argmin())
@@ -129,7 +151,7 @@ def _titles_over_baskets(sample: Grid) -> int:
     return len(titles) if are_phrases and not np.isin(titles.cells.codes, body.filled.codes).any() else 0
 
 
-def _without_copies(grid: Grid, header: Sequence[str]) -> Grid:
+def without_copies(grid: Grid, header: Sequence[str]) -> Grid:
     """Files that were joined end to end repeat their header."""
     if len(header) < 2 or yes_or_no(texts_of(header)).all():
         return grid
@@ -143,17 +165,22 @@ def _without_copies(grid: Grid, header: Sequence[str]) -> Grid:
     return grid.take(np.delete(np.arange(len(grid)), rows))
 
 
-def _without_total(grid: Grid) -> Grid:
-    """Without a last row that is the word `Total` and numbers."""
+def ends_in_total(grid: Grid) -> bool:
+    """Whether the last row is the word `Total` and numbers."""
     if len(grid) < 2:
-        return grid
-    cells = texts_of([cell for cell in grid.row(len(grid) - 1) if cell])
-    code = grid.cells[len(grid) - 1].compress(grid.cells[len(grid) - 1])[0]
-    is_total = matching(cells[:1], _TOTAL)[0] and (numeric(cells) | placeholders(cells))[1:].all()
-    if not is_total or np.count_nonzero(grid.cells.codes == code) > 1:
-        return grid
-    note(f'{grid.source}: skipped the last row, "{cells[0]}".')
-    return grid.take(slice(-1))
+        return False
+    codes = grid.cells[len(grid) - 1]
+    cells = take(grid.dictionary, codes[codes != 0])
+    is_total = matching(cells[:1], _TOTAL).any() and (numeric(cells) | placeholders(cells))[1:].all()
+    return bool(is_total and np.count_nonzero(grid.cells.codes == codes[codes != 0][0]) == 1)
+
+
+def _is_named_by(row: Sequence[str], header: Sequence[str]) -> bool:
+    return [name_key(cell) for cell in row if cell] == [name_key(name) for name in header if name]
+
+
+def _quoted_start(grid: Grid, row: int) -> str:
+    return f'starting "{next(filter(None, grid.row(row))):.40}"'
 
 
 def _refuse_long_rows(grid: Grid, width: int) -> None:

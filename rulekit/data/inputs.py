@@ -36,7 +36,7 @@ class Input(NamedTuple):
 
 def expanded(data: Sequence[Any]) -> list[Any]:
     """With each folder's files in its place."""
-    inputs = []
+    inputs: list[Any] = []
     for given in data:
         found = files_in(given) if isinstance(given, Path) else [given]
         if not found:
@@ -52,7 +52,8 @@ def open_input(given: Any, options: DataOptions, named: Sequence[str], advance: 
     if getattr(given, "ndim", 0) == 2 and hasattr(given, "dtype") and options.layout != "basket":
         import pandas as pd
 
-        given = pd.DataFrame.sparse.from_spmatrix(given) if hasattr(given, "tocsc") else pd.DataFrame(given)
+        frames: Any = pd.DataFrame
+        given = frames.sparse.from_spmatrix(given) if hasattr(given, "tocsc") else frames(given)
     if hasattr(given, "iloc") and given.ndim == 2:
         return _renamed("DataFrame", frame_tables(given, "DataFrame", options.missing, named), options)
     if hasattr(given, "columns") and hasattr(given, "__arrow_c_stream__"):

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rulekit.base.errors import InputError
 from rulekit.data.files import Source
 from rulekit.data.grid import Grid
-from rulekit.data.texts import Texts, encoded, encoded_as_text, spelt, texts_in, texts_of, trimmed
+from rulekit.data.texts import Texts, encoded, encoded_as_text, numpy_of, spelt, take, texts_in, texts_of, trimmed
 from rulekit.model.arrays import Codes, Ragged, offsets_of
 
-_PIECE_BASKETS = 1 << 17
+_PIECE_BASKETS = 1 << 14  # few enough for the processor's cache
 _END = "\x1f"  # counts as a blank, so trimming takes it off
 
 
@@ -31,7 +32,8 @@ def list_grids(baskets: Iterable[Any], source: Source) -> Iterator[Grid]:
 
 def list_cells(baskets: list[Any], source: Source, first: int) -> tuple[Texts, Ragged]:
     """A dictionary and each basket's codes in it. `first` is the first basket's number, for messages."""
-    if not set(map(type, baskets)) <= {list, tuple}:
+    kinds = set(map(type, baskets))
+    if not kinds <= {list, tuple, set, frozenset}:
         baskets = [_checked(basket, source, number) for number, basket in enumerate(baskets, first)]
     offsets = offsets_of(np.fromiter(map(len, baskets), np.int64, len(baskets)))
     coded = _encoded_strings(baskets, offsets[-1])
@@ -41,7 +43,12 @@ def list_cells(baskets: list[Any], source: Source, first: int) -> tuple[Texts, R
         if pa.types.is_nested(values.type):
             raise InputError(source, "A basket's items must be texts or numbers, not collections.")
         coded = encoded_as_text(values)
-    return coded[0], Ragged(offsets, coded[1])
+    texts, cells = coded[0], Ragged(offsets, coded[1])
+    if kinds.isdisjoint((set, frozenset)):
+        return texts, cells
+    # The order within a set differs from one process to the next, and the data's digest must not.
+    order = numpy_of(pc.sort_indices(texts), np.int64)
+    return take(texts, order), cells.recoded(np.argsort(order))
 
 
 def arrow_values(values: Any) -> pa.Array:
@@ -54,10 +61,8 @@ def arrow_values(values: Any) -> pa.Array:
 
 
 def _checked(basket: Any, source: Source, number: int) -> Collection[Any]:
-    if isinstance(basket, list | tuple):
+    if isinstance(basket, list | tuple | set | frozenset):
         return basket
-    if isinstance(basket, set | frozenset):
-        return sorted(basket, key=str)  # a set's own order differs from one process to the next
     if is_basket(basket):
         return basket.tolist() if hasattr(basket, "tolist") else list(basket)
     if not isinstance(basket, str) and spelt(basket) == "":
@@ -68,14 +73,13 @@ def _checked(basket: Any, source: Source, number: int) -> Collection[Any]:
 def _encoded_strings(baskets: list[Any], count: int) -> tuple[Texts, Codes] | None:
     """`str.join` is the quickest way out of Python objects. None unless all items are plain strings."""
     try:
-        content = _END.join([*map(_END.join, filter(None, baskets)), ""]).encode()
+        content = _END.join(["", "", *map(_END.join, filter(None, baskets)), ""]).encode()
     except (TypeError, UnicodeError):
         return None
-    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord(_END))
-    if len(ends) != count:
+    bounds = np.flatnonzero(np.frombuffer(content, np.uint8) == ord(_END))
+    if len(bounds) != count + 2:
         return None
-    offsets = np.zeros(count + 1, np.int64)
-    np.add(ends, 1, out=offsets[1:])
-    distinct, codes = encoded(texts_in(content, offsets))
+    distinct, codes = encoded(texts_in(content, bounds))
     dictionary, recode = trimmed(distinct)
-    return dictionary, recode.take(codes)
+    # The empty item in front has code 0 before trimming as after, so the codes stand unless trimming merged some.
+    return dictionary, codes[1:] if len(dictionary) == len(distinct) else recode.take(codes[1:])

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from rulekit.base.errors import InputError, UsageError
-from rulekit.base.notices import Advance, note, plural, progress
+from rulekit.base.notices import Advance, note, plural, progress, warn
 from rulekit.base.spec import DataOptions
 from rulekit.data.baskets import joined_baskets, read_baskets, read_long
 from rulekit.data.bins import BinRule
 from rulekit.data.conditions import Condition, filtered
 from rulekit.data.dialect import separator_name
-from rulekit.data.grid import Grid
+from rulekit.data.grid import filled_rows
+from rulekit.data.grid_recognition import settle_grid
 from rulekit.data.headers import grid_tables
 from rulekit.data.inputs import Input, expanded, open_input, open_query
-from rulekit.data.recognition import settle_grid, settle_table
+from rulekit.data.recognition import settle_table
 from rulekit.data.records import read_onehot, read_table
 from rulekit.data.tables import GridTable, Table
 from rulekit.data.texts import texts_of
@@ -56,8 +57,7 @@ def read_settled(options: DataOptions, *, allow_empty: bool = False) -> tuple[Da
             data, chosen = _READERS[reading.layout](chain([first], tables), reading.options)
             reading.settle(chosen)
     if len(data) == 0 and not allow_empty:
-        passing = f"None of its {plural(reading.rows, 'row')} passes --where." if options.where else None
-        raise InputError(reading.source, (reading.rows and not reading.kept and passing) or "It holds no data.")
+        raise InputError(reading.source, reading.why_empty())
     reading.report(data)
     return data, reading.pinned()
 
@@ -84,6 +84,7 @@ class _Reading:
         self.conditions = [Condition.of(typed, options.missing) for typed in options.where]
         self.chosen: dict[str, Any] = {}
         self.sources: list[str] = []
+        self.empty_sources: list[str] = []
         self.separators: set[str | None] = set()
         self.rows = self.kept = 0
 
@@ -118,11 +119,18 @@ class _Reading:
         shared = separator and not others and not self.given.separator
         return self.chosen | ({"separator": separator} if shared else {})
 
+    def why_empty(self) -> str:
+        if self.rows and not self.kept:
+            return f"None of its {plural(self.rows, 'row')} passes --where."
+        return "It holds no rows of data." if self.separators else "It is empty."
+
     def report(self, data: Dataset) -> None:
+        if self.empty_sources and len(data):
+            warn(f"{plural(len(self.empty_sources), 'input')} held nothing, starting with {self.empty_sources[0]}.")
         if self.conditions:
             note(f"--where kept {self.kept:,} of {plural(self.rows, 'row')}.")
         size = plural(len(data), "basket" if self.layout in ("basket", "long") else "record")
-        settings = {
+        settings: dict[str, str] = {
             name: self.chosen[name] for name in ("layout", "basket_column", "item_column") if name in self.chosen
         }
         if self.separators == {" "} and not self.given.separator:
@@ -137,17 +145,21 @@ class _Reading:
         return [*filter(None, named), *(condition.column for condition in self.conditions)]
 
     def _tables_of(self, opened: Input) -> Iterator[Table]:
-        first = next(opened.pieces, None)
+        is_baskets = opened.is_list and self.layout == "basket" and not self.options.columns and not self._named()
+        pieces: Iterator[Any] = opened.pieces
+        if opened.is_list and not is_baskets:
+            pieces = filter(len, map(filled_rows, pieces))
+        first = next(pieces, None)
         if first is None:
+            self.empty_sources.append(str(opened.source))
             return iter(())
-        pieces: Iterator[Any] = chain([first], opened.pieces)
+        pieces = chain([first], pieces)
         is_first = not self.separators
         if isinstance(first, Table):
             if is_first:
                 self.settle(settle_table(first, self.options))
             return pieces
-        assert isinstance(first, Grid)
-        if opened.is_list and self.layout == "basket" and not self.options.columns and not self._named():
+        if is_baskets:
             self.settle({"layout": "basket"})
             return (GridTable.of(grid, (), self.options.missing) for grid in pieces)
         if is_first:

@@ -1,8 +1,6 @@
-"""Which layout an input has, and which columns play which part. Each function returns the settings that it chose."""
+"""Which layout a table has, and which columns play which part. Each function returns the settings that it chose."""
 
 import shlex
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,86 +9,14 @@ from rulekit.base.errors import UsageError
 from rulekit.base.notices import note
 from rulekit.base.spec import DataOptions
 from rulekit.data import roles
-from rulekit.data.grid import Grid
-from rulekit.data.headers import basket_header, find_start, is_header, sample_of, shape_below
+from rulekit.data.numbers import numeric
 from rulekit.data.shapes import SAMPLE_CELLS, SAMPLE_ROWS, Shape, runs_of_ids
-from rulekit.data.tables import Column, GridTable, Table, column_names, yes_or_no
-from rulekit.data.texts import matching
+from rulekit.data.tables import Column, Table, yes_or_no
+from rulekit.data.texts import matching, numpy_of
 
 Settings = dict[str, Any]
 
-_BASKET: Settings = {"layout": "basket"}
-_HOLDS_A_LIST = r"(?s).*[^\d][,;|].*|.*[,;|][^\d].*|.*[;|].*|.*,.*,.*"
-
-
-def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str]) -> Settings:
-    """For the first piece of a file, which may or may not have a header."""
-    sample, chosen = sample_of(grid), {}
-    if not options.columns and options.layout != "basket" and not _has_named_header(sample, expected):
-        chosen = _without_header(sample, options, bool(expected)) or {}
-        options = replace(options, **chosen)
-    start, header = find_start(sample, options, expected)
-    if header is None:
-        return chosen
-    body = GridTable.of(grid.take(slice(start, None)), column_names(header), options.missing)
-    return chosen | settle_table(body, options)
-
-
-def _has_named_header(sample: Grid, expected: Sequence[str]) -> bool:
-    return any(name in sample.row(sample.find_header(*expected)) for name in expected)
-
-
-def _without_header(sample: Grid, options: DataOptions, needs_names: bool) -> Settings | None:
-    """None if the file is a table with a header."""
-    row, whole = sample.find_header(), shape_below(sample, -1)
-    headed = is_header(sample, row)
-    if options.layout is not None or needs_names:
-        if headed or (options.layout != "long" and not _is_data(sample, row)):
-            return None
-        if options.layout == "long" and sample.width == 2 and not needs_names:
-            return {"columns": ("basket", "item")}
-        raise sample.error("This row is data, not a header. Name the columns with --columns a,b,c.", row)
-    if (wide := basket_header(sample)) is not None:
-        return _BASKET if len(sample.row(wide)) < sample.width else None
-    if sample.width == 1:
-        if matching(sample.dictionary, _HOLDS_A_LIST)[whole.filled.codes].mean() < 0.5:
-            return _BASKET
-        return None if roles.names_a_list(sample.row(0)[0]) else {"columns": ("items",), "item_column": "items"}
-    if headed and not (sample.separator == " " and whole.is_number[whole.filled.codes].all()):
-        return _under_possible_header(sample, row)
-    body = shape_below(sample, row - 1)
-    if body.is_ragged() or body.is_padded():
-        return _BASKET
-    if sample.width == 2 and runs_of_ids(Column.of(sample.dictionary, sample.codes(0)[row:])):
-        raise _two_readings(sample.source, "(basket, item) pairs (--layout long)", "baskets (--layout basket)")
-    if body.repeats_within_rows() or body.has_measurements():
-        table = "a table without a header (name its columns with --columns a,b,c)"
-        raise _two_readings(sample.source, table, "baskets of one size (--layout basket)")
-    return _BASKET
-
-
-def _is_data(sample: Grid, row: int) -> bool:
-    """Most of the row's cells occur again in their own columns."""
-    body, cells = sample.take(slice(row + 1, None)), sample.cells[row][:100]
-    again = [code in body.codes(column) for column, code in enumerate(cells) if code]
-    return len(body) > 2 and sum(again) * 2 > len(again)
-
-
-def _under_possible_header(sample: Grid, row: int) -> Settings | None:
-    """The first full row shares nothing with the rest, as a header would, or a basket of rare items."""
-    body, header = shape_below(sample, row), sample.row(row)
-    too_long = np.count_nonzero(body.filled.sizes > len(header))
-    has_known_names = any(roles.names_an_id(name) or roles.names_an_item(name) for name in header)
-    like_baskets = body.crosses_columns() and not body.repeats_within_rows()
-    if has_known_names or len(body.cells) == 0:
-        return None if has_known_names else _BASKET
-    if body.is_ragged() and (too_long or like_baskets or len(body.cells) < 5 or not body.has_measurements()):
-        return _BASKET
-    if body.is_padded() and body.filled.sizes.max() > np.count_nonzero(sample.cells[row]):
-        return _BASKET
-    if like_baskets:
-        raise _two_readings(sample.source, "a table with a header (--layout table)", "baskets (--layout basket)")
-    return None
+WRITTEN_LIST = r"(?s).*[^\d][,;|].*|.*[,;|][^\d].*|.*[;|].*|.*,.*,.*"
 
 
 def settle_table(table: Table, options: DataOptions) -> Settings:
@@ -136,11 +62,12 @@ def _layout(table: Table, columns: list[int]) -> str:
     if basket or (len(others) > 1 and runs_of_ids(table.column(others[0]))):
         name = shlex.quote(table.names[(basket or others)[0]])
         long = f"one row for each item of a basket (--basket-column {name} --item-column COLUMN)"
-        raise _two_readings(table.source, long, "one record a row (--layout table)")
-    if len(columns) - len(ids) >= 5 * len(others) or _holds_quantities(table, others):
-        name = shlex.quote(table.names[others[0]])
-        onehot = f"one column an item (--layout onehot; --drop {name} if that is none)"
-        raise _two_readings(table.source, onehot, "one record a row (--layout table)")
+        raise two_readings(table.source, long, "one record a row (--layout table)")
+    if others and (len(columns) - len(ids) >= 5 * len(others) or _holds_quantities(table, others)):
+        column = table.column(others[0])
+        odd = f'column "{table.names[others[0]]}" holds "{column.first(~yes_or_no(column.texts))[1]:.40}"'
+        onehot = f"one column an item (--layout onehot, perhaps with --drop or --missing, since {odd})"
+        raise two_readings(table.source, onehot, "one record a row (--layout table)")
     return "table"
 
 
@@ -157,9 +84,19 @@ def _id_columns(table: Table, columns: list[int], layout: str) -> list[int]:
             return True
         if roles.names_an_id(name):
             return _is_unique(column) and (len(table) > 2 or layout == "onehot")
-        return layout == "onehot" and at == 0 and _is_unique(column) and not yes_or_no(column.texts).all()
+        return layout == "onehot" and at == 0 and _is_unique(column) and _are_labels(column, len(columns))
 
     return list(filter(is_id, columns)) if len(table) and len(columns) > 1 else []
+
+
+def _are_labels(column: Column, width: int) -> bool:
+    """Names or serial numbers beside one-hot columns, and not a measurement."""
+    if width < 3 or yes_or_no(column.texts).all():
+        return False
+    if not numeric(column.texts)[1:].all():
+        return True
+    serials = column.texts[1:]
+    return bool(matching(serials, r"\d{1,18}").all() and (np.diff(numpy_of(serials.cast("int64"), np.int64)) > 0).all())
 
 
 def _basket_candidates(table: Table, columns: list[int]) -> list[int]:
@@ -226,7 +163,7 @@ def _holds_baskets(table: Table, column: int) -> bool:
     if table.holds_lists(column):
         return True
     cells = _sample(table).column(column)
-    return 2 * np.count_nonzero(matching(cells.texts, _HOLDS_A_LIST)[cells.codes]) >= max(len(cells.codes), 1)
+    return 2 * int(matching(cells.texts, WRITTEN_LIST)[cells.codes].sum()) >= max(len(cells.codes), 1)
 
 
 def _holds_quantities(table: Table, columns: list[int]) -> bool:
@@ -238,7 +175,7 @@ def _holds_quantities(table: Table, columns: list[int]) -> bool:
         cells = sample.column(at)
         if not matching(cells.texts, r"\d*(\.0)?").all():
             return False
-        nothing += np.count_nonzero(matching(cells.texts, r"0?(\.0)?")[cells.codes])
+        nothing += int(matching(cells.texts, r"0?(\.0)?")[cells.codes].sum())
     return 2 * nothing > len(sample) * len(columns[:50])
 
 
@@ -247,7 +184,7 @@ def _sample(table: Table) -> Table:
 
 
 def _is_unique(column: Column) -> bool:
-    return column.distinct == np.count_nonzero(column.codes) >= len(column.codes) - 1
+    return column.distinct == int(np.count_nonzero(column.codes)) >= len(column.codes) - 1
 
 
 def _the_one(table: Table, columns: list[int], option: str, what: str) -> int:
@@ -257,5 +194,5 @@ def _the_one(table: Table, columns: list[int], option: str, what: str) -> int:
     return columns[0]
 
 
-def _two_readings(source: object, one: str, other: str) -> UsageError:
+def two_readings(source: object, one: str, other: str) -> UsageError:
     return UsageError(f"{source}: This could be {one}, or {other}. Say which.")

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from rulekit.data.numbers import numeric
 from rulekit.data.tables import Column, cell_columns
-from rulekit.data.texts import Texts, matching
-from rulekit.model.arrays import Index, Mask, Ragged
+from rulekit.data.texts import Texts, encoded, matching
+from rulekit.model.arrays import Codes, Index, Mask, Ragged
 
 SAMPLE_ROWS = 2000
 SAMPLE_CELLS = 200_000
@@ -43,16 +44,35 @@ class Shape:
         """Rows differ in length, and their empty cells are all at the end."""
         return _varies(self.filled.sizes) and bool((self.columns == cell_columns(self.filled)).all())
 
-    def repeats_within_rows(self) -> bool:
-        """Many rows hold one text twice. That would be lost in a basket."""
+    @cached_property
+    def rows_with_repeats(self) -> int:
+        """How many rows hold one text twice. A basket would lose the second."""
         distinct = Ragged.grouped(self.filled.rows, self.filled.codes, len(self.cells))
-        return np.count_nonzero(distinct.sizes < self.filled.sizes) > max(len(self.cells) / 3, 2)
+        return int(np.count_nonzero(distinct.sizes < self.filled.sizes))
+
+    @cached_property
+    def recurring(self) -> Codes:
+        """The entries of `filled` whose text occurs more than once."""
+        return self.filled.codes[np.bincount(self.filled.codes)[self.filled.codes] > 1]
+
+    def repeats_within_rows(self) -> bool:
+        return self.rows_with_repeats > max(len(self.cells) / 3, 2)
 
     def crosses_columns(self) -> bool:
-        """Most cells are words that also stand in another column, as items do and a table's values do not."""
-        codes = self.filled.codes
-        spread = Ragged.grouped(codes, self.columns, len(self.texts)).sizes
-        return 2 * np.count_nonzero(((spread > 1) & ~self.is_number)[codes]) > len(codes)
+        """Words turn up in one column and then another, as items do. A table's stay put, or also meet in a row."""
+        words = self.recurring[~self.is_number[self.recurring]]
+        spread = Ragged.grouped(self.filled.codes, self.columns, len(self.texts)).sizes
+        crossing = int(np.count_nonzero(spread[words] > 1))
+        return 3 * crossing > len(words) and 10 * self.rows_with_repeats < len(self.cells)
+
+    def has_values(self) -> bool:
+        """Cells recur or are numbers. Without either, nothing speaks for a table."""
+        return 4 * len(self.recurring) > len(self.filled.codes) or bool(self.is_number[self.filled.codes].any())
+
+    def resembles(self, codes: Codes) -> Mask:
+        """Which of these texts are numbers or occur in the rows, as they are or with other digits."""
+        _, forms = encoded(pc.replace_substring_regex(self.texts, r"\d+", "0"))
+        return np.isin(forms[codes], forms[self.filled.codes]) | self.is_number[codes]
 
     def has_measurements(self) -> bool:
         """Some column is of numbers while another is of words, or most cells have decimals."""
@@ -66,7 +86,7 @@ def runs_of_ids(column: Column) -> bool:
     runs = np.count_nonzero(np.diff(column.codes, prepend=-1))
     many = column.distinct > 20 or 3 <= column.distinct >= len(column.codes) / 8
     return bool(
-        many and runs == column.distinct < 0.9 * len(column.codes) and matching(column.texts[1:], r".*\d.*").all()
+        many and runs == column.distinct < 0.7 * len(column.codes) and matching(column.texts[1:], r".*\d.*").all()
     )
 
 

@@ -14,8 +14,8 @@ from rulekit.data.grid import Grid, find_column
 from rulekit.data.texts import Texts, among, matching, take
 from rulekit.model.arrays import Codes, Index, Mask, Ragged
 
-_YES = r"1([.,]0+)?|true|t|yes|y|x|✓|✔|wahr|ja|vrai|oui|verdadero|s[iíì]"
-_NO = r"|0([.,]0+)?|false|f|no|n|falsch|nein|faux|non|falso"
+_YES = r"1([.,]0+)?(e\+?0+)?|true|t|yes|y|x|✓|✔|wahr|ja|vrai|oui|verdadero|s[iíì]"
+_NO = r"|0([.,]0+)?(e\+?0+)?|false|f|no|n|falsch|nein|faux|non|falso"
 _COUNT = r"\d+([.,]\d+)?"
 _NAMES_SHOWN = 30
 

@@ -5,7 +5,7 @@ Arrays go between NumPy and Arrow by their buffers, because Arrow's own conversi
 
 from collections.abc import Sequence
 from datetime import datetime, time
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rulekit.base.threads import for_spans, in_threads
 from rulekit.model.arrays import Codes, Index, Mask, offsets_of
 
-Texts = pa.Array
+Texts: TypeAlias = pa.Array
 """Arrow large strings without nulls."""
 
 _MANY = 1 << 22
@@ -111,7 +111,9 @@ def spelt(value: Any) -> str:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, float | np.floating):
-        return "" if value != value else str(int(value)) if value.is_integer() and abs(value) < 1e18 else str(value)
+        return (
+            "" if value != value else str(int(value)) if value.is_integer() and abs(float(value)) < 1e18 else str(value)
+        )
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
