@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import against_peers
+from benchmarks import against_peers, scale
 from benchmarks.workloads import DATA
 
 SUITES = {
@@ -13,6 +13,8 @@ SUITES = {
     "ontologies": against_peers.ontologies,
     "attributes": against_peers.attributes,
     "start-up": against_peers.start_up,
+    "scale": scale.growth,
+    "dask": scale.on_workers,
 }
 
 

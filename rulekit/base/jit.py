@@ -1,13 +1,15 @@
 """How kernels are compiled."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from rulekit.base.notices import logger
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_listening = False
+_skip_blas = False
 
 
 def kernel(function: Function) -> Function:
@@ -18,19 +20,38 @@ def kernel(function: Function) -> Function:
     """
     import numba
 
-    _announce_first_compilation()
+    _set_up()
     try:
         return cast(Function, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
     except RuntimeError:  # neither the package's folder nor the user's cache folder is writable
         return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
 
 
-def _announce_first_compilation() -> None:
-    global _listening
-    if _listening:
-        return
-    _listening = True
+def start_without_blas() -> None:
+    """For a process of our own: spare numba its look for BLAS, which imports much of SciPy.
+
+    That is a sixth of a small run. Without BLAS, `np.correlate` in a plugin's kernel uses a plain loop.
+    """
+    global _skip_blas
+    _skip_blas = True
+
+
+def _import_without_blas() -> None:
+    probe = "scipy.linalg.cython_blas"
+    if probe not in sys.modules:
+        sys.modules[probe] = None  # type: ignore[assignment]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            del sys.modules[probe]
+
+
+@cache
+def _set_up() -> None:
     from numba.core import event
+
+    if _skip_blas:
+        _import_without_blas()
 
     class Announcer(event.Listener):
         said = False

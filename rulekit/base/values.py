@@ -50,7 +50,7 @@ def data_inputs(value: Any) -> tuple[Any, ...]:
     """One or more files or DataFrames. A list of anything else is one input: a list of baskets."""
     if isinstance(value, list | tuple) and all(_is_whole_input(part) for part in value):
         return tuple(map(location, value))
-    return (location(value),)
+    return (list(value) if isinstance(value, tuple) else location(value),)
 
 
 def _is_whole_input(value: Any) -> bool:
@@ -163,10 +163,10 @@ def spelling(value: Any) -> Any:
         return float(value) if _exact(float(value)) == value else str(value)
     if isinstance(value, Path):
         return str(value)
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple):
         return [spelling(part) for part in value]
     if isinstance(value, dict):
-        return {str(key): spelling(part) for key, part in value.items()}
+        return {str(key): spelling(tuple(part) if isinstance(part, list) else part) for key, part in value.items()}
     if value is None or isinstance(value, str | int | float):
         return value
     if hasattr(value, "function"):

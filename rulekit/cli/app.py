@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import rulekit
+from rulekit.base import jit
 from rulekit.base.errors import RulekitError
 from rulekit.cli import commands
 from rulekit.cli.terminal import reporting, say
@@ -80,6 +81,7 @@ def _message(error: Exception) -> str:
 def main() -> None:
     # The collector's passes over freshly imported modules are a large part of a short run.
     gc.set_threshold(1_000_000, 50, 100)
+    jit.start_without_blas()
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

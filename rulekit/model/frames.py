@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rulekit.base.threads import for_spans
 from rulekit.model.arrays import Scores
 from rulekit.model.ratios import RATIOS, ratio
 from rulekit.model.rule_ids import Ids
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     from rulekit.model.rules import RuleSet
 
 
+_MANY_OBJECTS = 100_000
+_HEX_PAIRS = np.frombuffer(bytes(range(256)).hex().encode(), np.uint16)
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Making millions of lists otherwise spends most of its time in fruitless garbage collections."""
@@ -27,15 +33,19 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()  # with unfreeze, moves the new objects to the oldest generation without visiting them
+                gc.unfreeze()
             gc.enable()
 
 
-def side_lists(rules: "RuleSet", names: Sequence[str]) -> tuple[list[list[str]], list[list[str]]]:
+def side_lists(rules: "RuleSet", names: Sequence[str]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Every rule gets lists of its own, so that changing one changes no other rule."""
     sides, x, y = rules.sorted_sides()
     with collector_paused():
         shared = np.fromiter(sides.to_lists(names), object, len(sides))
-        return list(map(list.copy, shared[x])), list(map(list.copy, shared[y]))
+        copies = np.frompyfunc(list.copy, 1, 1)
+        return copies(shared.take(x)), copies(shared.take(y))
 
 
 def id_texts(ids: Ids) -> "pa.Array":
@@ -43,16 +53,21 @@ def id_texts(ids: Ids) -> "pa.Array":
     import pyarrow as pa
 
     offsets = np.arange(0, 16 * len(ids) + 1, 16, dtype=np.int64)
-    digits = ids.astype(">u8").tobytes().hex().encode()
+    digits = np.empty((len(ids), 8), np.uint16)
+
+    def spell(start: int, stop: int) -> None:
+        digits[start:stop] = _HEX_PAIRS.take(ids[start:stop].astype(">u8").view(np.uint8)).reshape(-1, 8)
+
+    for_spans(spell, len(ids))
     return pa.Array.from_buffers(pa.large_string(), len(ids), [None, pa.py_buffer(offsets), pa.py_buffer(digits)])
 
 
 def identity_columns(rules: "RuleSet") -> dict[str, Any]:
     """`id`, `antecedent` and `consequent`, for a DataFrame."""
-    columns = {"id": id_texts(rules.ids).to_pandas()}
-    for name, side in zip(("antecedent", "consequent"), rules.sides(), strict=True):
-        columns[name] = np.fromiter(side, object, len(rules))
-    return columns
+    import pandas as pd
+
+    x, y = (pd.Series(side, dtype=object, copy=False) for side in side_lists(rules, rules.items))
+    return {"id": id_texts(rules.ids).to_pandas(), "antecedent": x, "consequent": y}
 
 
 def typed_column(scores: Scores, dtype: type[np.int64] | type[np.bool_]) -> Any:

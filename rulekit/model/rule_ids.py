@@ -17,12 +17,14 @@ Ids = NDArray[np.uint64]
 
 def rule_ids(kind: str, items: Sequence[str], sets: Ragged, x: Codes, y: Codes) -> Ids:
     """mix(mix(kind + X) + Y), where a side is the sum of its items' BLAKE2b hashes modulo 2⁶⁴."""
-    sides = sets.sum(_hashes(items))
+    used, hashes = np.flatnonzero(np.bincount(sets.codes)), np.zeros(len(items), np.uint64)
+    hashes[used] = _hashes([items[code] for code in used.tolist()])
+    sides = sets.sum(hashes)
     antecedents = _mix(sides + _hashes([kind]))
     ids = np.empty(len(x), np.uint64)
 
     def fill(start: int, stop: int) -> None:
-        ids[start:stop] = _mix(antecedents[x[start:stop]] + sides[y[start:stop]])
+        ids[start:stop] = _mix(antecedents.take(x[start:stop]) + sides.take(y[start:stop]))
 
     for_spans(fill, len(ids))
     return ids

@@ -80,7 +80,8 @@ class RuleSet:
 
     @cached_property
     def ids(self) -> Ids:
-        return rule_ids(self.kind, self.items, *self.distinct_sides())
+        sides = (self.sets, self.x, self.y) if len(self) > len(self.sets) else self.distinct_sides()
+        return rule_ids(self.kind, self.items, *sides)
 
     def take(self, rules: Selection) -> "RuleSet":
         return replace(self, x=self.x[rules], y=self.y[rules], statistics=self.statistics.take(rules))
@@ -91,9 +92,10 @@ class RuleSet:
             rows, both = np.unique(np.concatenate([self.x, self.y]), return_inverse=True)
             return self.sets.take(rows), both[: len(self)].astype(np.int32), both[len(self) :].astype(np.int32)
         used = np.zeros(len(self.sets), bool)
-        used[self.x] = used[self.y] = True
+        used.put(self.x, True)
+        used.put(self.y, True)
         new_row = np.cumsum(used, dtype=np.int32) - np.int32(1)
-        return self.sets.take(used), new_row[self.x], new_row[self.y]
+        return self.sets.take(used), new_row.take(self.x), new_row.take(self.y)
 
     def sorted_sides(self) -> tuple[Ragged, Codes, Codes]:
         """`distinct_sides` with each side's items in text order, as they are shown and stored."""
@@ -113,7 +115,8 @@ class RuleSet:
         """Antecedents and consequents as lists of item texts, or of `names[code]`."""
         from rulekit.model.frames import side_lists
 
-        return side_lists(self, self.items if names is None else names)
+        antecedents, consequents = side_lists(self, self.items if names is None else names)
+        return antecedents.tolist(), consequents.tolist()
 
     def to_pandas(self) -> "pd.DataFrame":
         """`id`, `antecedent`, `consequent`, `count`, `support`, `confidence` and `lift`; a side is a list of str."""

@@ -28,7 +28,7 @@ def rank(settings: Mapping[str, Any], *, db: Db, save: bool, scheduler: str | No
     options = OutputOptions.of({key: value for key, value in settings.items() if key in for_output})
     spec = Spec.of({key: value for key, value in settings.items() if key not in for_output})
     plan = Plan.of(spec)
-    inputs = (*spec.data, *spec.ontology, spec.rules, spec.map, spec.domains, *spec.plugins, db and Path(db))
+    inputs = (*spec.data, *spec.ontology, spec.rules, spec.map, spec.domains, *spec.plugins)
     destination = _destination(options, plan.host, printing, inputs)
     names = [source for source in (*spec.ontology, spec.rules) if isinstance(source, Path) and not source.exists()]
     with ExitStack() as stack:
@@ -52,7 +52,7 @@ def show(run: str | int, settings: Mapping[str, Any], *, db: Db, printing: bool)
 
     view = View.of(settings)
     host = Host(view.plugins)
-    destination = _destination(view, host, printing, (*view.data, *view.plugins, db and Path(db)))
+    destination = _destination(view, host, printing, (*view.data, *view.plugins))
     with open_store(db) as store:
         ranking = open_view(store, run, view, host, destination.rows if destination and printing else view.top)
         return _finish(ranking, view, destination)

@@ -9,10 +9,11 @@ import numpy as np
 
 from rulekit.base.errors import UsageError
 from rulekit.base.spec import SideOptions, Spec, View
-from rulekit.contract.descriptors import Distance, SetDistance
+from rulekit.contract.descriptors import Distance, Measure, SetDistance
 from rulekit.host.registry import Host
-from rulekit.pipeline.columns import ScoreColumns, available_inputs
+from rulekit.pipeline.columns import HOLDOUT_COLUMNS, ScoreColumns, available_inputs
 from rulekit.results.ranking import Ranking
+from rulekit.results.run import STANDARD_COLUMNS, ColumnRecord, Run
 from rulekit.scoring.geometry import Geometry
 from rulekit.scoring.order import Key, ranked_order
 from rulekit.scoring.rules import Rules
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int | None) -> Ranking:
     """`rows` is how many the caller will use; None for all."""
     run = store.run(name)
-    columns = ScoreColumns.of(view, host, stored=run.columns)
+    columns = ScoreColumns.of(view, host, stored=current_columns(run, view, host))
     reordered = columns.by is not None or view.reverse
     narrowed = bool(view.settings(SideOptions))
     if reordered or narrowed or columns.measures or rows is None:
@@ -42,6 +43,23 @@ def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int
     if columns.asked:
         settings["measures"] = list(dict.fromkeys([*settings.get("measures", []), *columns.asked]))
     return replace(ranking, run=replace(ranking.run, settings=settings))
+
+
+def current_columns(run: Run, view: View, host: Host) -> dict[str, ColumnRecord]:
+    """The run's columns, less those that are asked for again after their plugin has changed."""
+
+    def is_outdated(name: str) -> bool:
+        if name in (*STANDARD_COLUMNS, *HOLDOUT_COLUMNS) or not (
+            name in view.measures or (view.plugins and name == view.by)
+        ):
+            return False
+        try:
+            plugin = host.bind(Measure, name).plugin
+        except UsageError:  # a teammate without the plugin reads the stored scores
+            return False
+        return plugin not in run.plugins or run.plugins[plugin]["digest"] != host.plugins[plugin].digest
+
+    return {name: column for name, column in run.columns.items() if not is_outdated(name)}
 
 
 def with_geometry(ranking: Ranking, host: Host) -> Ranking:
@@ -84,7 +102,8 @@ def rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> 
     if not columns.measures:
         return ranking
     solid_at = {int(length): z for length, z in run.solid_at.items()}
-    scored = Rules(rules, columns.bind, ranking.geometry(), scores=ranking.scores, solid_at=solid_at)
+    known = {name: scores for name, scores in ranking.scores.items() if name not in columns.measures}
+    scored = Rules(rules, columns.bind, ranking.geometry(), scores=known, solid_at=solid_at)
     scores = {**ranking.scores, **columns.score(scored, available)}
     return replace(ranking, scores=scores, run=replace(run, columns={**run.columns, **columns.records()}))
 

@@ -17,6 +17,7 @@ from rulekit.host.registry import Host
 from rulekit.results.ranking import Ranking
 
 ROWS_ON_SCREEN = 20
+_SQLITE_MARK = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ def check_writable(path: Path, inputs: Iterable[Any] = ()) -> None:
         raise InputError(path, "cannot be written: permission denied.")
     if path.is_file() and any(isinstance(file, Path) and file.exists() and file.samefile(path) for file in inputs):
         raise UsageError(f"--output {path} would overwrite one of the inputs. Name another file.")
+    if path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as stream:
+            if stream.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
+                raise UsageError(f"--output {path} would overwrite a database. Name another file.")
 
 
 @contextmanager

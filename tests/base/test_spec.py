@@ -47,7 +47,7 @@ def test_a_wrong_value_is_refused_by_its_options_name(setting, value):
 
 
 def test_an_unknown_setting_is_named_with_the_nearest_one():
-    with pytest.raises(UsageError, match='"min_suport".*"min_support"'):
+    with pytest.raises(UsageError, match=r'"min_suport".*"min_support"'):
         Spec.of({"min_suport": 1})
 
 

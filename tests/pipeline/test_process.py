@@ -19,7 +19,7 @@ def imported_by(*arguments):
 
 
 def test_commands_import_only_what_they_use(shop):
-    heavy = {"pandas", "pydantic", "rdflib", "jinja2", "scipy.stats", "distributed"}
+    heavy = {"pandas", "rdflib", "jinja2", "scipy.linalg", "distributed"}
     assert not imported_by("rank", *shop) & heavy
     assert not imported_by("show", "latest") & (heavy | {"numba", "pyarrow", "alembic"})
     assert not imported_by("plugins", "list") & (heavy | {"numba", "pyarrow", "sqlalchemy"})

@@ -165,13 +165,19 @@ def test_a_function_cannot_take_the_name_of_another_column():
         rulekit.rank([["a", "b"]], measures=[Measure("lift", lambda rules: rules.counts.n)])
 
 
-def test_an_output_that_fails_leaves_the_old_file(cli, shop, write):
-    plugin = "from rulekit.api import Output, hookimpl\n@hookimpl\ndef rulekit_outputs():\n    yield Output('bad', lambda ranking, stream: stream.write('half') / 0)"
+def test_an_output_that_fails_loses_neither_the_old_file_nor_the_run(cli, shop, write):
+    plugin = """
+from rulekit.api import Output, hookimpl
+
+@hookimpl
+def rulekit_outputs():
+    yield Output("bad", lambda ranking, stream: stream.write("half") / 0)
+"""
     old = write("out.txt", "precious")
     assert cli("rank", *shop, "--plugin", write("bad.py", plugin), "--format", "bad", "--output", old).status == 1
     assert old.read_text() == "precious"
     assert not list(old.parent.glob(".*partial"))
-    assert cli("runs", "--format", "json").json() == []
+    assert cli("show", "latest", *JSON).json() == cli("rank", *shop, *JSON).json()
 
 
 def test_the_store_is_never_an_output(cli, shop):

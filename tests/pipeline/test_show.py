@@ -55,3 +55,18 @@ def test_attribute_rules_are_scored_on_their_own_data_or_say_what_they_need(cli,
     assert "--data" in message
     assert cli("show", "latest", *measure, "--data", data).status == 2
     assert cli("show", "latest", *measure, "--data", write("moved.csv", TABLE), *JSON).json() == expected
+
+
+def test_a_measure_asked_for_again_is_computed_again_once_its_plugin_has_changed(cli, shop, write):
+    plugin = """
+from rulekit.api import Measure, hookimpl
+
+@hookimpl
+def rulekit_measures():
+    yield Measure("mine", lambda rules: rules.counts.n_xy * {})
+"""
+    asked = ["--plugin", write("mine.py", plugin.format(2)), "--measure", "mine"]
+    assert cli("rank", *shop, *asked).status == 0
+    write("mine.py", plugin.format(3))
+    assert {row["mine"] / row["count"] for row in cli("show", "latest", *JSON).json()} == {2}
+    assert {row["mine"] / row["count"] for row in cli("show", "latest", *asked, *JSON).json()} == {3}
