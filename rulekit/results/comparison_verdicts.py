@@ -17,7 +17,8 @@ def verdict(contest: Contest, position: int) -> str | None:
     if not entry.on_trial:
         return None
     if entry.order.levels.max(initial=0) == 0:
-        return f"{entry.name} does not tell these rules apart: it gives them {'one' if entry.order.scored else 'no'} score."
+        given = "the same score" if entry.order.scored else "no score"
+        return f"{entry.name} does not tell these rules apart: it gives them {given}."
     return f"{_novelty(contest, position)} {_merit(contest, entry)}"
 
 
@@ -47,7 +48,7 @@ def _merit(contest: Contest, entry: Entry) -> str:
     holding = f"{lead} {count_text(held.hold)} hold on fresh records: {_against(held, rival, 'hold')}."
     if math.isnan(held.hold_far):
         return holding
-    return f"{holding} {count_text(held.hold_far)} hold and are far apart: {_against(held, rival, 'hold_far')}."
+    return f"{holding} Counting only distant ones, {count_text(held.hold_far)}: {_against(held, rival, 'hold_far')}."
 
 
 def _against(own: Held, rival: Held, figure: str) -> str:

@@ -56,7 +56,8 @@ def _setting(run: Run, name: str) -> str:
 
 def _outcomes(run: Run) -> dict[str, Any]:
     """What explains a change although nobody set it."""
-    outcomes = {"records": readable(run.records) or "unknown", "depth": readable(run.depth) or "none", **run.versions}
+    records = "unknown" if run.records is None else f"{run.records:,}"
+    outcomes = {"records": records, "depth": readable(run.depth) or "none", **run.versions}
     for name, plugin in run.plugins.items():
         outcomes[f"plugin {name}"] = f"{plugin['version']} ({plugin['digest'][:_DIGITS]})".strip()
     return outcomes

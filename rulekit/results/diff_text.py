@@ -67,7 +67,8 @@ def _rule_lines(diff: Diff, width: int) -> Iterator[str]:
 
 def _phrases(diff: Diff) -> dict[int, list[str]]:
     """By row, the rule in words. A mirror image that changed in the same way has no entry."""
-    phrases, changes = {}, diff.changes
+    phrases: dict[int, list[str]] = {}
+    changes = diff.changes
     for code, change in enumerate(CHANGES):
         rows = np.flatnonzero(changes == code)
         ranking, places = (diff.before, diff.rows_before) if change == "removed" else (diff.after, diff.rows_after)

@@ -11,7 +11,7 @@ from rulekit.results.sweep import with_sweep
 from rulekit.store import open_store
 from rulekit.study.file import parse_overrides, read_study
 from rulekit.study.output import Target
-from rulekit.study.run import run_study
+from rulekit.study.run import carry_out
 
 
 def run_and_write(
@@ -22,7 +22,7 @@ def run_and_write(
     specs = [spec for _, spec in study.combinations]
     inputs = [file for s in specs for file in (*s.data, *s.ontology, s.rules, s.map, s.domains, *s.plugins)]
     target = Target.of(options.format, options.output, [path, db and Path(db), *inputs], html=True)
-    result = run_study(study, db=db, jobs=jobs, scheduler=scheduler)
+    result = carry_out(study, db, jobs, scheduler)
     first = result.runs[0]
     assert first.id is not None
     plugins = specs[0].plugins

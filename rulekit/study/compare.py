@@ -11,7 +11,7 @@ from rulekit.base.errors import RulekitError, UsageError
 from rulekit.base.spec import OutputOptions, View
 from rulekit.contract.descriptors import Measure
 from rulekit.host.registry import Host
-from rulekit.pipeline.columns import ScoreColumns
+from rulekit.pipeline.columns import HOLDOUT_COLUMNS, ScoreColumns
 from rulekit.pipeline.jobs import Db
 from rulekit.pipeline.views import rescored as rescored
 from rulekit.pipeline.views import with_geometry
@@ -19,7 +19,7 @@ from rulekit.results.comparison import BEST, Comparison, compare_rankings
 from rulekit.results.comparison_entries import added_measures
 from rulekit.results.comparison_levels import Levels, correlations, levels_of
 from rulekit.results.ranking import Ranking
-from rulekit.results.run import Run
+from rulekit.results.run import STANDARD_COLUMNS, Run
 from rulekit.scoring.rules import Rules
 from rulekit.store import open_store
 
@@ -62,12 +62,27 @@ def stored_runs(store: "Store", names: Sequence[Run | str | int]) -> list[Run]:
 
 
 def _with_measures(ranking: Ranking, view: View, host: Host) -> Ranking:
-    columns = ScoreColumns.of(view, host, stored=ranking.run.columns)
+    """The measures that are asked for take the place of the run's own as the ones to be judged."""
+    outdated = [choice for choice in view.measures if _is_outdated(choice, ranking.run, host)]
+    stored = {name: column for name, column in ranking.run.columns.items() if name not in outdated}
+    columns = ScoreColumns.of(view, host, stored=stored)
     if not columns.asked:
         return ranking
-    ranking = rescored(ranking, columns, view.data)
-    settings = {**ranking.run.settings, "measures": [*ranking.run.settings.get("measures", ()), *columns.asked]}
-    return replace(ranking, run=replace(ranking.run, settings=settings))
+    run = replace(ranking.run, columns=stored, settings={**ranking.run.settings, "measures": list(columns.asked)})
+    return rescored(
+        replace(ranking, scores={name: ranking.scores[name] for name in stored}, run=run), columns, view.data
+    )
+
+
+def _is_outdated(measure: Any, run: Run, host: Host) -> bool:
+    """Whether the run has this measure's scores from before its plugin was edited."""
+    if measure not in run.columns or measure in (*STANDARD_COLUMNS, *HOLDOUT_COLUMNS):
+        return False
+    try:
+        plugin = host.bind(Measure, measure).plugin
+    except UsageError:  # a teammate without the plugin reads the stored scores
+        return False
+    return plugin not in run.plugins or run.plugins[plugin]["digest"] != host.plugins[plugin].digest
 
 
 def _with_nearest_known(ranking: Ranking, host: Host) -> Ranking:

@@ -15,7 +15,7 @@ from rulekit.base.values import spelling
 from rulekit.data.documents import read_yaml
 from rulekit.data.files import read_text
 from rulekit.results.plain_rows import readable
-from rulekit.study.layers import FIELDS, Layer, checked, setting_name, stacked
+from rulekit.study.layers import FIELDS, Layer, checked, rejoined, setting_name, stacked
 
 MAX_RUNS = 1000
 _SECTIONS = ("sweep", "cases")
@@ -84,6 +84,7 @@ class _Draft:
     places: dict[str, Place] = field(default_factory=dict)
 
     def read(self) -> None:
+        place: Place
         document = self._mapping(read_yaml(self.text, self.path), (), "A study")
         sections = {key.lower(): key for key in document if key.lower() in _SECTIONS}
         self.common = self._layer({key: document[key] for key in document if key not in sections.values()}, ())
@@ -140,7 +141,7 @@ class _Draft:
     def _set_sweep(self, name: str, values: Any, folder: Path) -> None:
         if not isinstance(values, list) or not values:
             raise UsageError(f"The sweep needs a list of values for {name}, in brackets: [first, second].")
-        self.sweep[name] = [(value, checked(name, value, folder)) for value in values]
+        self.sweep[name] = [(value, checked(name, value, folder)) for value in rejoined(name, values)]
 
     def _layer(self, mapping: dict[str, Any], parent: Place) -> Layer:
         layer = {}
@@ -176,7 +177,8 @@ class _Draft:
         """The line of the key, or of the nearest enclosing one where it was merged in from an alias."""
         import yaml
 
-        line, node = None, yaml.compose(self.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) if place else None
+        documents = yaml.compose_all(self.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        line, node = None, next((document for document in documents if document.value), None)
         for step in place:
             entries = node.value if node else []
             if isinstance(step, int):

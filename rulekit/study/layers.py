@@ -41,10 +41,23 @@ def checked(name: str, value: Any, folder: Path) -> Any:
     try:
         if _has_entries(owner) and dot:
             return FIELDS[owner].metadata["convert"]({part: value})[part.strip()]
+        value = rejoined(name, value) if isinstance(value, list) else value
         _check_shape(name, value)
         return _parameter(value, folder) if dot else _located(name, FIELDS[name].metadata["convert"](value), folder)
     except (ValueError, TypeError) as error:
         raise UsageError(f"{name} {error}.") from error
+
+
+def rejoined(name: str, values: list[Any]) -> list[Any]:
+    """YAML splits `[general:alpha=2,a=0]` at its comma. `a=0` can be no name, so it belongs to what came before."""
+    whole: list[Any] = []
+    for value in values:
+        follows_parameters = name in _COMPONENTS and whole and isinstance(whole[-1], str) and ":" in whole[-1]
+        if follows_parameters and isinstance(value, str) and "=" in value.partition(":")[0]:
+            whole[-1] += f",{value}"
+        else:
+            whole.append(value)
+    return whole
 
 
 def stacked(layers: Iterable[Layer]) -> tuple[Spec, set[str]]:

@@ -38,7 +38,7 @@ class StudyResult:
 
 
 def run_study(
-    study: str | Path | Study,
+    study: str | Path,
     settings: Mapping[str, Any] | None = None,
     *,
     db: Db = None,
@@ -46,12 +46,14 @@ def run_study(
     scheduler: str | None = None,
 ) -> StudyResult:
     """Store a run for each combination that the store does not hold yet. `settings` does what `--set` does."""
+    return carry_out(read_study(Path(study).expanduser(), settings), db, jobs, scheduler)
+
+
+def carry_out(study: Study, db: Db, jobs: int, scheduler: str | None) -> StudyResult:
     if jobs < 1:
         raise UsageError("--jobs must be at least 1.")
     if jobs > 1 and scheduler:
         raise UsageError("Give --jobs or --scheduler, not both.")
-    if not isinstance(study, Study):
-        study = read_study(Path(study).expanduser(), settings)
     for label, spec in study.combinations:
         with _blamed(study, label):
             Plan.of(spec)

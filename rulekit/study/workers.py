@@ -6,14 +6,17 @@ file, and a batch whose worker dies is simply done again by another.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulekit.base.errors import RulekitError
+from rulekit.base.notices import progress
 from rulekit.base.spec import Spec
 from rulekit.model.grounding import Grounding
+from rulekit.model.rules import RuleSet
 from rulekit.model.statistics import GivenStatistics
-from rulekit.pipeline import provenance
+from rulekit.pipeline import cluster, provenance
 from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.runner import Runner
 from rulekit.results.ranking import Ranking
@@ -43,16 +46,20 @@ def run_on_workers(client: "Client", store: "Store", batches: Sequence[Batch]) -
     for batch in batches:
         if batch not in together:
             tasks = [Task(position, _self_contained(spec, runner)) for position, spec in batch]
-            sent[client.submit(_Work(tasks), pure=False)] = batch
-    for future in as_completed(list(sent)):
-        batch = sent.pop(future)
-        try:
-            results = future.result()
-        except KilledWorker:
-            results = [RulekitError("Each worker that took this run died, perhaps for lack of memory.")] * len(batch)
-        for (position, spec), result in zip(batch, results, strict=True):
-            yield position, _saved(result, spec, runner, store) if isinstance(result, _Parcel) else result
-        future.release()
+            sent[cluster.submit(client, _Work(tasks))] = batch
+    with progress("Running on the workers", len(sent)) as advance:
+        for future in as_completed(list(sent), loop=client.loop):
+            batch = sent.pop(future)
+            try:
+                results = future.result()
+            except KilledWorker:
+                results = [RulekitError("Each worker that took this run died, perhaps for lack of memory.")] * len(
+                    batch
+                )
+            for (position, spec), result in zip(batch, results, strict=True):
+                yield position, _saved(result, spec, runner, store) if isinstance(result, _Parcel) else result
+            future.release()
+            advance(1)
     yield from run_here(runner, together)
 
 
@@ -74,19 +81,20 @@ class _Work:
 
     def __call__(self) -> list[_Parcel | RulekitError]:
         parcels: list[_Parcel | RulekitError] = []
-        rules = None
+        portable = cache(_portable)  # so that the batch's rule set travels once
         for _, result in rankings(Runner(save=False), self._batch):
             if isinstance(result, Ranking):
-                if rules is None:
-                    found, statistics = result.rules, result.rules.statistics
-                    given = GivenStatistics(found.counts, statistics.reported, statistics.weakest_links(found))
-                    sets, x, y = found.distinct_sides()
-                    rules = replace(found, sets=sets, x=x, y=y, statistics=given)
-                bare = Ranking(rules, dict(result.scores), result.order, result.ranks, result.run)
+                bare = Ranking(portable(result.rules), dict(result.scores), result.order, result.ranks, result.run)
                 parcels.append(_Parcel(bare, result.grounding()))
             else:
-                parcels.append(type(result)(*result.args))
+                parcels.append(type(result)(*result.args))  # its cause may be of a class that only a plugin knows
         return parcels
+
+
+def _portable(rules: RuleSet) -> RuleSet:
+    statistics = GivenStatistics(rules.counts, rules.statistics.reported, rules.statistics.weakest_links(rules))
+    sets, x, y = rules.distinct_sides()
+    return replace(rules, sets=sets, x=x, y=y, statistics=statistics)
 
 
 def _saved(parcel: _Parcel, spec: Spec, runner: Runner, store: "Store") -> Run | RulekitError:
