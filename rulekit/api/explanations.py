@@ -2,7 +2,7 @@
 
 from rulekit.results.display import mirror_originals, order_column, order_sentence, score_text
 from rulekit.results.explanation import Explanation, explanations
-from rulekit.results.sweep import LEADERS, Sweep, SweptRanking, setting_text
+from rulekit.results.sweep import LEADERS, Sweep, SweptRanking, setting_text, settings_in_force
 
 __all__ = [
     "LEADERS",
@@ -15,4 +15,5 @@ __all__ = [
     "order_sentence",
     "score_text",
     "setting_text",
+    "settings_in_force",
 ]

@@ -8,6 +8,7 @@ import numpy as np
 from rulekit.base.notices import plural
 from rulekit.model.arrays import Index
 from rulekit.model.rule_ids import id_text
+from rulekit.ontology.hierarchy import ROOT_NAME
 from rulekit.results.columns import score_names, scores_of
 from rulekit.results.highlights import meets_and_labels
 from rulekit.results.layout import figure
@@ -39,10 +40,13 @@ class Display:
 
 def score_text(name: str, value: float) -> str:
     """A score for people; empty where it is undefined."""
+    value = float(value)
     if name == "solid" and not math.isnan(value):
         return "yes" if value else "no"
     if name in _DECIMALS and (value == 0 or 10 ** -_DECIMALS[name] <= abs(value) < 1e12):
         return f"{value + 0.0:,.{_DECIMALS[name]}f}"
+    if name not in STANDARD_COLUMNS and 1e-4 <= abs(value) < 999 and not value.is_integer():
+        return f"{value:#.4g}"  # with its trailing zeros, so that a column's digits line up
     return figure(value, 3 if name in STANDARD_COLUMNS else 4)
 
 
@@ -93,6 +97,11 @@ def display(ranking: Ranking) -> Display:
         asked=asked,
         legend=["⇄ ranks equally in both directions; figures are for left to right."] if mirrored.any() else [],
     )
+
+
+def meeting(label: str) -> str:
+    """Words to follow "meet"."""
+    return "only at the root of the ontology" if label == ROOT_NAME else f"at “{label}”"
 
 
 def extent(ranking: Ranking, shown: int) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.base.notices import progress
-from rulekit.base.spec import Spec
+from rulekit.base.spec import DEFAULT_CONFIDENCE, Spec
 from rulekit.model.rule_ids import Ids
 from rulekit.results.display import rule_phrases
 from rulekit.results.highlights import meets_and_labels
@@ -67,6 +67,16 @@ def with_sweep(ranking: Ranking, runs: Sequence[Run], load: Load) -> Ranking:
     return SweptRanking(**own, sweep=Sweep(runs, varied_settings(runs), leaders, ids, ranks))
 
 
+def settings_in_force(run: Run) -> dict[str, Any]:
+    """What was typed, what the run chose, and the defaults that a reader needs to know."""
+    defaults: dict[str, Any] = {}
+    if "rules" not in run.settings and run.settings.get("source", "frequent") == "frequent":
+        defaults["min_confidence"] = float(DEFAULT_CONFIDENCE)
+    if run.depth is not None:
+        defaults |= {"distance": Spec.distance, "set_distance": Spec.set_distance}
+    return {**run.settings, **run.chosen} | {name: run.settings.get(name, value) for name, value in defaults.items()}
+
+
 def setting_text(value: Any, folders: int = 0) -> str:
     """A setting for people. A file goes by its name and only as many folders as asked for: a report gets mailed."""
     if isinstance(value, list):
@@ -87,7 +97,7 @@ def varied_settings(runs: Sequence[Run]) -> list[dict[str, str]]:
     defaults = {entry.name: entry.default for entry in fields(Spec) if isinstance(entry.default, str | int)}
     differences: list[dict[str, str]] = [{} for _ in runs]
     for name in dict.fromkeys(name for run in runs for name in run.settings if name != "name"):
-        values = [{**defaults, **run.chosen, **run.settings}.get(name, "default") for run in runs]
+        values = [{**defaults, **settings_in_force(run)}.get(name, "default") for run in runs]
         distinct = len(set(map(repr, values)))  # a support of 1 is not one of 1.0
         if distinct > 1:
             spellings = ([setting_text(value, folders) for value in values] for folders in range(_MOST_FOLDERS))

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from rulekit.results.display import Display, display, extent
+from rulekit.results.display import Display, display, extent, meeting
 from rulekit.results.layout import (
     GAP,
-    Cell,
     TextColumn,
     row_lines,
     squeeze,
@@ -60,7 +59,7 @@ def _columns(shown: Display) -> tuple[dict[str, TextColumn], list[str]]:
     }
     legend = list(shown.legend)
     if len(shown.meets) > 1 and len(set(shown.meets)) == 1 and shown.meets[0]:
-        legend.insert(0, f"The two sides of each of these rules meet at: {shown.meets[0]}")
+        legend.insert(0, f"The two sides of each of these rules meet {meeting(shown.meets[0])}.")
     elif any(shown.meets):
         columns["meet at"] = TextColumn("meet at", shown.meets)
     for name, cells in shown.scores.items():
@@ -91,8 +90,9 @@ def _stacked_lines(columns: dict[str, TextColumn], asked: list[str], width: int)
     rank, rule = columns.pop("rank"), columns.pop("rule")
     rule.width = width - rank.width - len(GAP)
     if "meet at" in columns:
-        meets: list[Cell] = [f"└ {meet}" if meet else "" for meet in columns["meet at"].cells]
-        columns["meet at"] = TextColumn("└ meet at", meets)
+        meets = columns["meet at"].cells
+        columns["meet at"] = TextColumn("meet at", meets)  # at its full width again
+        columns = {"└": TextColumn("└", ["└" if meet else "" for meet in meets]), **columns}
     squeeze(list(columns.values()), rule.width)
     _drop(columns, [name for name in _EXPENDABLE if name not in asked], rule.width)
     bands = _bands(list(columns.values()), rule.width)

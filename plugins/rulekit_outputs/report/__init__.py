@@ -48,12 +48,19 @@ def _page(data: dict[str, Any], fixed_parts: dict[str, Any]) -> str:
         lstrip_blocks=True,
     )
     environment.filters["number"] = "{:,}".format
+    environment.filters["brief"] = _brief
     style, script = _read("report.css"), "\n".join(map(_read, _SCRIPTS))
     policy = f"{_NOTHING_ELSE}; style-src {_hash(style)}; script-src {_hash(script)}"
     # Without a `<` the data cannot end its script element, whatever users wrote.
     embedded = {"style": style, "script": script, "data": strict_json(data).replace("<", "\\u003c")}
     template = environment.get_template("report.html")
     return template.render(fixed_parts, embedded=embedded, policy=policy, plot=data["plot"])
+
+
+def _brief(count: int) -> str:
+    """In four characters or so: 958, 1.2k, 35k, 1.8M."""
+    size, unit = (count / 1e6, "M") if count >= 999_500 else (count / 1e3, "k")
+    return str(count) if count < 1000 else f"{size:.{int(size < 9.95)}f}{unit}"
 
 
 def _read(name: str) -> str:

@@ -50,6 +50,8 @@ def branch_map(ranking: Ranking) -> BranchMap | None:
             linking = np.flatnonzero(ends & 1 << end)
             counts[start, end] = len(linking)
             examples[: len(linking), start, end] = rows[starting[linking[:_EXAMPLES]]]
+    if not counts.any():
+        return None
     noun = "branches" if grounding else "columns"
     return BranchMap(noun, names, of_item, bool(solid.any()), counts.tolist(), examples[examples >= 0])
 

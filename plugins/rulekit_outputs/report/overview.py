@@ -1,12 +1,15 @@
 """The parts of the page that need no script: heading, map, unmatched items and settings."""
 
-import math
+import os
+from collections import Counter
+from functools import reduce
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from rulekit.api import Ranking, plural
-from rulekit.api.explanations import SweptRanking, order_column, order_sentence, setting_text
+from rulekit.api.explanations import SweptRanking, order_column, order_sentence, setting_text, settings_in_force
 from rulekit.api.results import STANDARD_COLUMNS, Run, ranking_lines, scores_of
 from rulekit_outputs.report.branches import BranchMap
 from rulekit_outputs.report.payload import filled_columns
@@ -25,11 +28,14 @@ _MEANINGS = {
     "du": "Degree of unexpectedness: the distance, from 0 (same concept) to 1 (as far apart as the ontology allows).",
     "evidence": "How strongly the data supports the rule's weakest link, in standard deviations from chance.",
 }
+_THRESHOLDS = ("min_support", "max_length")
 _ONLY_IF_ASKED = ("support", "distance")
 
 
 def overview(ranking: Ranking, held: Held, branches: BranchMap | None) -> dict[str, Any]:
     run, solid = ranking.run, scores_of(ranking, "solid")
+    settings = {name: setting_text(value) for name, value in settings_in_force(run).items()}
+    recognised = [name for name in run.chosen if name not in _THRESHOLDS]
     return {
         "run": run,
         "title": run.name or ", ".join(_input_names(run, "data") or _input_names(run, "rules")) or "Ranked rules",
@@ -39,16 +45,16 @@ def overview(ranking: Ranking, held: Held, branches: BranchMap | None) -> dict[s
         "solid": None if np.isnan(solid).all() else int(np.count_nonzero(solid == 1)),
         "order": order_sentence(run),
         "holds": _holds(ranking, held),
+        "partial": len(held.rows) < len(ranking),
         "columns": _columns(ranking.take(held.rows)),
         "headings": _HEADINGS,
-        "map": branches and {**branches._asdict(), "shades": _shades(branches.counts)},
+        "map": branches and _map(branches),
         "study": ranking.sweep.runs if isinstance(ranking, SweptRanking) else [],
         "unmatched": run.unmatched[:_MOST_UNMATCHED],
-        "settings": [
-            (name.replace("_", " "), setting_text(value), name not in run.settings)
-            for name, value in {**run.chosen, **run.settings}.items()
-        ],
+        "settings": {name: text for name, text in settings.items() if name not in recognised},
+        "recognised": {name: settings[name] for name in recognised},
         "inputs": [{**entry, "name": setting_text(entry["name"])} for entry in run.inputs],
+        "notes": _notes(run),
         "plain_table": list(ranking_lines(ranking.take(held.rows[:_PLAIN_ROWS]), _PLAIN_WIDTH)),
     }
 
@@ -56,6 +62,13 @@ def overview(ranking: Ranking, held: Held, branches: BranchMap | None) -> dict[s
 def _input_names(run: Run, role: str) -> list[str]:
     names = [setting_text(entry["name"]) for entry in run.inputs if entry["role"] == role and entry["name"][:1] != "<"]
     return names if len(names) <= 3 else [f"{names[0]} and {len(names) - 1} more"]
+
+
+def _notes(run: Run) -> list[str]:
+    """Without the folders of the inputs, which are nobody's business once the report is mailed."""
+    paths = (PurePath(entry["name"]) for entry in run.inputs)
+    folders = sorted({f"{path.parent}{os.sep}" for path in paths if path.is_absolute()}, key=len, reverse=True)
+    return [reduce(lambda text, folder: text.replace(folder, ""), folders, note) for note in run.notes]
 
 
 def _holds(ranking: Ranking, held: Held) -> str:
@@ -66,7 +79,8 @@ def _holds(ranking: Ranking, held: Held) -> str:
     if len(held.rows) == len(ranking):
         return f"This file holds all {whole}." if len(ranking) != 1 else f"This file holds {whole}."
     rest = len(held.rows) - held.best
-    others = f", and {rest:,} from further down ({'; '.join(held.others)})" if rest else ""
+    kinds = "; ".join(held.others) + ("" if held.complete else "; as far as there is room")
+    others = f", and {rest:,} from further down ({kinds})" if rest else ""
     holds = f"This file holds {len(held.rows):,} of the {whole}: the first {held.best:,}{others}."
     return f"{holds} The plot and the map count them all."
 
@@ -86,7 +100,23 @@ def _columns(ranking: Ranking) -> list[dict[str, Any]]:
     ]
 
 
-def _shades(counts: list[list[int]]) -> list[list[int]]:
-    """From 1 to `_SHADES` on a logarithmic scale, and 0 for an empty cell."""
-    top = math.log(max(map(max, counts)) + 1)
-    return [[count and 1 + int(_SHADES * math.log(count) / top) for count in row] for row in counts]
+def _map(branches: BranchMap) -> dict[str, Any]:
+    """Without empty rows and columns. Shades go from 1 to `_SHADES` on a logarithmic scale; 0 is an empty cell."""
+    counts = np.array(branches.counts)
+    shades = 1 + _SHADES * np.log(counts.clip(1)) / np.log(counts.max() + 2)
+    return {
+        **branches._asdict(),
+        "short": _without_common_starts(branches.names),
+        "rows": np.flatnonzero(counts.any(axis=1)).tolist(),
+        "columns": np.flatnonzero(counts.any(axis=0)).tolist(),
+        "shades": (shades.astype(int) * (counts > 0)).tolist(),
+    }
+
+
+def _without_common_starts(names: list[str]) -> list[str]:
+    """`… eye` for `Abnormality of the eye`, where many names start alike and so would be cut before they differ."""
+    words = [tuple(name.split(maxsplit=8)) for name in names]
+    starts = Counter(name[:length] for name in words for length in range(2, len(name)))
+    many = max(len(names) / 3, 3)
+    cuts = [max((size for size in range(len(name)) if starts[name[:size]] >= many), default=0) for name in words]
+    return ["… " + " ".join(name[cut:]) if cut else " ".join(name) for name, cut in zip(words, cuts, strict=True)]

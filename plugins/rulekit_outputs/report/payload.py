@@ -46,6 +46,7 @@ def payload(ranking: Ranking, rows: Index, branches: BranchMap | None) -> dict[s
             for item, concept, mask in zip(items, of_item, bits, strict=True)
         ],
         "concepts": concepts,
+        "addedRoot": grounding.ontology.labels[0] if grounding and grounding.ontology.virtual_root else None,
         "rules": records,
         "pool": list(pool),
         "map": branches and {"names": branches.names, "solidOnly": branches.solid_only},

@@ -15,6 +15,8 @@ class Held(NamedTuple):
     """The first rows of the ranking are all there, up to this many."""
     others: list[str]
     """What the rest are, in words."""
+    complete: bool = True
+    """Whether there was room for all of those."""
 
 
 def select(ranking: Ranking, branches: BranchMap | None, limit: int) -> Held:
@@ -36,9 +38,7 @@ def select(ranking: Ranking, branches: BranchMap | None, limit: int) -> Held:
     rows = np.union1d(free, others)
     best = int(np.count_nonzero(rows == np.arange(limit)))
     named = [name for name, kind in kinds.items() if np.isin(kind, rows[best:]).any()]
-    return Held(
-        rows, best, named if len(others) == len(beyond) else [f"as far as there is room, {named[0]}", *named[1:]]
-    )
+    return Held(rows, best, named, len(others) == len(beyond))
 
 
 def _best_of_items(ranking: Ranking) -> Index:

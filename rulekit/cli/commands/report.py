@@ -13,7 +13,7 @@ def report(
     output: Annotated[Path, typer.Option("--output", metavar="FILE.html", help="The file to write.")],
     runs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RUN]...", help="A run's id, its name, or latest. Further runs are compared with it."),
+        typer.Argument(metavar="[RUN]...", help="A run, or a study's name. Further runs are compared with the first."),
     ] = None,
     db: Db = None,
     **settings: Any,
@@ -23,12 +23,13 @@ def report(
     from rulekit.pipeline.writing import check_writable
     from rulekit.results.sweep import with_sweep
     from rulekit.store import open_store
+    from rulekit.study.compare import stored_runs
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"A report is an HTML file: end {output} in .html, or use show --output for other formats.")
     check_writable(output.expanduser(), [db and Path(db)])
     with open_store(db) as store:
-        chosen = [store.run(name) for name in runs or ["latest"]]
+        chosen = stored_runs(store, runs or ["latest"])
         write(with_sweep(show(str(chosen[0].id), db=db, **settings), chosen, store.load), output)
 
 

@@ -44,6 +44,12 @@ class Route(NamedTuple):
     top: int = 0
     """The place in `path` where the two meet."""
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether the path only climbs and then only descends, so that the concepts meet in an ancestor of both."""
+        arcs = [step.arc for step in self.path or ()][1:]
+        return arcs == ["parent"] * self.top + ["child"] * (len(arcs) - self.top)
+
     def tree(self) -> Tree | None:
         if self.path is None:
             return None
@@ -90,7 +96,7 @@ def _node(concept: Step, arc: Step, usual: str, weighted: bool) -> Node:
     """A path need not go straight up and then down, so an arc that is not from parent to child is named."""
     notes = []
     if arc.arc != usual:
-        notes.append("another parent of the one above" if arc.arc in ("parent", "child") else f"linked by {arc.arc}")
+        notes.append("a parent of the one above" if arc.arc in ("parent", "child") else f"linked by {arc.arc}")
     if weighted:
         notes.append(f"costs {arc.cost:g}")
     return Node(concept.label, "; ".join(notes))

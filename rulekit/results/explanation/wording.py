@@ -6,7 +6,7 @@ from math import isnan
 from typing import Literal, NamedTuple
 
 from rulekit.base.notices import plural
-from rulekit.results.display import order_sentence, score_text
+from rulekit.results.display import meeting, order_sentence, score_text
 from rulekit.results.explanation.facts import Facts, Pair
 from rulekit.results.explanation.route import Tree
 from rulekit.results.layout import figure
@@ -58,12 +58,14 @@ def _distance(facts: Facts) -> Iterator[str]:
         if facts.length > 2:
             yield _set_distance(facts, facts.pair)
     else:
-        yield f"The sides are {figure(distance, 4)} apart" + (f" and meet at “{facts.meet}”." if facts.meet else ".")
+        yield f"The sides are {figure(distance, 4)} apart" + (
+            f" and meet {meeting(facts.meet)}." if facts.meet else "."
+        )
         yield f"The run's distance ({_distance_names(facts)}) is not available here, so no path can be drawn."
     if isnan(du) or not run.scale:
         yield "The ontology has no depth to measure this against, so there is no DU."
     elif run.depth and math.isclose(run.scale, 2 * run.depth):
-        yield f"DU = distance ÷ (2 × ontology depth) = {figure(distance, 4)} ÷ (2 × {figure(run.depth, 4)}) = {du:.2f}"
+        yield f"DU = distance ÷ (2 × depth) = {figure(distance, 4)} ÷ (2 × {figure(run.depth, 4)}) = {du:.2f}"
     else:
         yield f"DU = distance ÷ largest possible distance = {figure(distance, 4)} ÷ {figure(run.scale, 4)} = {du:.2f}"
 
@@ -93,13 +95,16 @@ def _pair(facts: Facts, pair: Pair) -> str:
         name = facts.run.settings.get("distance", "weighted")
         return (
             f"{both} are {figure(route.distance, 4)} apart by the distance {name}, "
-            f"which has no path to draw. They meet at “{route.meet}”."
+            f"which has no path to draw. They meet {meeting(route.meet)}."
         )
     steps = len(route.path) - 1
     if not steps:
         return f"{both} are the same concept, “{route.meet}”."
     cost = "" if route.distance == steps else f", a distance of {figure(route.distance, 4)},"
-    return f"{both} are {plural(steps, 'step')} apart{cost} and meet at “{route.meet}”."
+    apart = f"{both} are {plural(steps, 'step')} apart{cost}"
+    if route.is_direct:
+        return f"{apart} and meet {meeting(route.meet)}."
+    return f"{apart} by a short cut between branches, whose highest point is “{route.meet}”."
 
 
 def _set_distance(facts: Facts, pair: Pair) -> str:
@@ -125,7 +130,7 @@ def _counts(facts: Facts) -> Iterator[str]:
         yield f"It is seen in {n_xy:,.0f} of {plural(n, 'record')}."
     else:
         lift = facts.scores["lift"]
-        times = "" if isnan(lift) else f": {score_text('lift', lift)} times as often (the lift)"
+        times = "" if isnan(lift) else f": {figure(lift)} times as often (the lift)"
         yield (
             f"Observed in {n_xy:,.0f} of {plural(n, 'record')}, "
             f"against {figure(facts.counts.expected)} expected by chance{times}."

@@ -13,7 +13,9 @@ function setUpMap() {
   const moves = { ArrowRight: [cells, 1], ArrowLeft: [cells, -1], ArrowDown: [down, 1], ArrowUp: [down, -1] };
 
   for (const cell of cells) {
-    cell.button.addEventListener("focus", () => cells.forEach((each) => (each.button.tabIndex = each === cell ? 0 : -1)));
+    cell.button.addEventListener("focus", () =>
+      cells.forEach((each) => (each.button.tabIndex = each === cell ? 0 : -1)),
+    );
     cell.button.addEventListener("keydown", (event) => {
       if (!(event.key in moves)) return;
       event.preventDefault();

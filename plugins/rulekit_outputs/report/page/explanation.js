@@ -31,7 +31,10 @@ function barNodes([observed, expected]) {
   const bar = (name, value) => {
     const fill = html("i", { class: name.toLowerCase() });
     fill.style.setProperty("--share", value / Math.max(observed, expected, 1e-9));
-    const shown = value.toLocaleString("en-US", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+    const shown = value.toLocaleString(
+      "en-US",
+      value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+    );
     return [html("span", {}, name), html("span", {}, fill, shown)];
   };
   return html("div", { class: "bars", "aria-hidden": "true" }, bar("Observed", observed), bar("Expected", expected));
@@ -40,7 +43,9 @@ function barNodes([observed, expected]) {
 function sectionNodes(rule, [heading, ...sentences]) {
   const [topic, title] = pool[heading];
   const [first, ...others] = sentences.map((sentence) => html("p", {}, pool[sentence]));
-  const figure = (topic === "distance" && "tree" in rule && treeNodes(pool[rule.tree])) || (topic === "counts" && rule.bars && barNodes(rule.bars));
+  const figure =
+    (topic === "distance" && "tree" in rule && treeNodes(pool[rule.tree])) ||
+    (topic === "counts" && rule.bars && barNodes(rule.bars));
   return html("section", { class: topic }, html("h3", {}, title), first, figure, others);
 }
 
@@ -72,12 +77,19 @@ function drawExplanation() {
   else byId("workbench").append(panel);
   holder?.remove();
   panel.hidden = narrow.matches && !row;
-  panel.scrollTop = 0;
-  if (!rule) return panel.replaceChildren(html("p", { class: "note" }, "Select a rule to see why it stands where it does."));
+  if (!rule)
+    return panel.replaceChildren(html("p", { class: "note" }, "Select a rule to see why it stands where it does."));
   panel.replaceChildren();
   filled(panel, {}, [
     html("h2", {}, ruleNodes(rule)),
-    html("p", { class: "about" }, badges(rule), `Rank ${number(rule.rank)}`, html("code", {}, rule.id), rule.mirror && mirrorButton(rule)),
+    html(
+      "p",
+      { class: "about" },
+      badges(rule),
+      `Rank ${number(rule.rank)}`,
+      html("code", {}, rule.id),
+      rule.mirror && mirrorButton(rule),
+    ),
     rule.why.map((section) => sectionNodes(rule, section)),
     studyNodes(rule),
   ]);
@@ -85,5 +97,6 @@ function drawExplanation() {
 
 function setUpExplanation() {
   on("selection", drawExplanation);
+  new ResizeObserver(() => panel.style.setProperty("--height", `${panel.offsetHeight}px`)).observe(panel);
   narrow.addEventListener("change", drawExplanation);
 }

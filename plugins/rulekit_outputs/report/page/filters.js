@@ -46,7 +46,10 @@ function sorted(list) {
   const sign = descending ? -1 : 1;
   if (key === "rule") {
     const { compare } = new Intl.Collator();
-    return list.map((rule) => [ruleText(rule), rule]).sort(([a], [b]) => sign * compare(a, b)).map(([, rule]) => rule);
+    return list
+      .map((rule) => [ruleText(rule), rule])
+      .sort(([a], [b]) => sign * compare(a, b))
+      .map(([, rule]) => rule);
   }
   const value = key === "rank" ? (rule) => rule.rank : (rule) => score(rule, key.slice("score:".length));
   return list
@@ -95,10 +98,13 @@ function readControls() {
 /** The highest concepts that fit what was typed. */
 function suggestConcepts() {
   const depths = [];
-  for (const { parents } of data.concepts) depths.push(Math.min(...parents.map((parent) => depths[parent] + 1), parents.length && Infinity));
+  for (const { parents } of data.concepts)
+    depths.push(parents.length ? 1 + Math.min(...parents.map((parent) => depths[parent])) : 0);
   const fitting = [...depths.keys()].filter((place) => depths[place] && conceptNames[place].includes(state.concept));
   const labels = new Set(fitting.sort((a, b) => depths[a] - depths[b]).map((place) => data.concepts[place].label));
-  byId("concepts")?.replaceChildren(...[...labels].slice(0, MOST_SUGGESTIONS).map((value) => html("option", { value })));
+  byId("concepts")?.replaceChildren(
+    ...[...labels].slice(0, MOST_SUGGESTIONS).map((value) => html("option", { value })),
+  );
 }
 
 function setUpFilters() {

@@ -9,7 +9,8 @@ function ticks(low, high, count, log) {
   const values = [];
   if (log && high - low > 0.7) {
     const multiples = high - low > 3 ? [1] : [1, 2, 5];
-    for (let power = Math.floor(low); power <= high; power++) values.push(...multiples.map((each) => each * 10 ** power));
+    for (let power = Math.floor(low); power <= high; power++)
+      values.push(...multiples.map((each) => each * 10 ** power));
   } else {
     const [from, to] = log ? [10 ** low, 10 ** high] : [low, high];
     const unit = 10 ** Math.floor(Math.log10((to - from) / count));
@@ -17,13 +18,16 @@ function ticks(low, high, count, log) {
     for (let place = 0; place <= count; place++) values.push((Math.ceil(from / step) + place) * step + 0);
   }
   return values
-    .map((value) => ({ at: log ? Math.log10(value) : value, text: value.toLocaleString("en-US", { maximumSignificantDigits: 6 }) }))
+    .map((value) => ({
+      at: log ? Math.log10(value) : value,
+      text: value.toLocaleString("en-US", { maximumSignificantDigits: 6 }),
+    }))
     .filter(({ at }) => at >= low && at <= high);
 }
 
 function axis({ name, bins, log }, from, to) {
   let [low, high] = [bins[0][0], bins.at(-1)[1]];
-  if (name === "du") [low, high] = [Math.min(low, 0), Math.max(high, 1)];
+  if (name === "du") low = Math.min(low, 0);
   const room = (high - low) * 0.015;
   [low, high] = [low - room, high + room];
   const count = Math.max(Math.floor(Math.abs(to - from) / 50), 3);
@@ -62,9 +66,13 @@ function frameNodes(plot, x, y, width, height) {
       svg("path", { d: `M${x.place(at)} ${MARGIN.top}V${bottom + 4}`, class: "grid" }),
       svg("text", { x: x.place(at), y: bottom + 18, "text-anchor": "middle" }, text),
     ]),
-    svg("text", { x: right, y: height - 4, "text-anchor": "end", class: "title" }, `${titled(plot.dataset.across, data.plot.x)} →`),
+    svg(
+      "text",
+      { x: right, y: height - 4, "text-anchor": "end", class: "title" },
+      `${titled(plot.dataset.across, data.plot.x)} →`,
+    ),
     svg("text", { x: 0, y: 12, class: "title" }, `↑ ${titled(plot.dataset.up, data.plot.y)}`),
-    crowdPaths(x, y),
+    rules.length < data.total && crowdPaths(x, y),
     bar > MARGIN.left && bar < right && svg("path", { d: `M${bar} ${MARGIN.top}V${bottom}`, class: "bar" }),
   ];
 }
@@ -84,7 +92,10 @@ function setUpPlot() {
       if (rule.solid) outlines.solid += `M${x - size} ${y}a${size} ${size} 0 1 0 0 -.01Z`;
       else outlines.weak += `M${x - size} ${y - size}l${2 * size} ${2 * size}m0 ${-2 * size}l${-2 * size} ${2 * size}`;
     }
-    marks.replaceChildren(...["weak", "solid"].map((kind) => svg("path", { d: outlines[kind], class: `mark ${kind}` })));
+    marks.classList.toggle("many", size === 2);
+    marks.replaceChildren(
+      ...["weak", "solid"].map((kind) => svg("path", { d: outlines[kind], class: `mark ${kind}` })),
+    );
   }
 
   function drawRing() {
@@ -97,7 +108,10 @@ function setUpPlot() {
     const height = Math.round(Math.min(Math.max(width * 0.68, 280), 420));
     const x = axis(data.plot.x, MARGIN.left, width - MARGIN.right);
     const y = axis(data.plot.y, height - MARGIN.bottom, MARGIN.top);
-    const points = rules.map((rule) => [rule, [x.place(position(rule, data.plot.x)), y.place(position(rule, data.plot.y))]]);
+    const points = rules.map((rule) => [
+      rule,
+      [x.place(position(rule, data.plot.x)), y.place(position(rule, data.plot.y))],
+    ]);
     pointOf = new Map(points.filter(([, point]) => point.every(Number.isFinite)));
     marked = null;
     plot.replaceChildren();

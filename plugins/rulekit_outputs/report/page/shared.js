@@ -45,7 +45,10 @@ const ruleText = (rule) => `${sideText(rule.x)} → ${sideText(rule.y)}`;
 function ruleNodes(rule, arrow = "→") {
   const side = (codes) =>
     codes.length
-      ? codes.map((code, place) => [place > 0 && html("span", { class: "and" }, " + "), html("bdi", {}, items[code].label)])
+      ? codes.map((code, place) => [
+          place > 0 && html("span", { class: "and" }, " + "),
+          html("bdi", {}, items[code].label),
+        ])
       : ["{}"];
   return [...side(rule.x), html("span", { class: "arrow" }, ` ${arrow}\u00a0`), ...side(rule.y)];
 }

@@ -1,6 +1,6 @@
 // A study's best rules, followed through its runs: as lines, and as a table of ranks.
 
-const SWEEP = { height: 340, top: 34, left: 64, lane: 34, leastStep: 64 };
+const SWEEP = { height: 340, top: 46, left: 56, lane: 34, leastStep: 54 };
 
 function sweepLeaders() {
   const { leaders, ranks } = data.sweep;
@@ -15,7 +15,8 @@ function drawSweepChart(chart, ids) {
   const worst = ids.reduce((most, id) => Math.max(most, ...ranks[id]), lead);
   const floor = SWEEP.height - 10;
   const x = (run) => SWEEP.left + ((run + 0.5) * (width - SWEEP.left)) / runs.length;
-  const y = (rank) => (rank ? SWEEP.top + (Math.log(rank) / Math.log(worst)) * (floor - SWEEP.lane - SWEEP.top) : floor);
+  const y = (rank) =>
+    rank ? SWEEP.top + (Math.log(rank) / Math.log(worst)) * (floor - SWEEP.lane - SWEEP.top) : floor;
   const levels = [...ticks(0, Math.log10(worst), 6, true).map(({ at, text }) => [10 ** at, text]), [0, "absent"]];
   const lines = new Map(
     ids.map((id) => [
@@ -37,6 +38,10 @@ function drawSweepChart(chart, ids) {
     ]),
     svg("text", { x: SWEEP.left - 8, y: 14, "text-anchor": "end", class: "title" }, "Rank"),
     runs.map((run, place) => svg("text", { x: x(place), y: 14, "text-anchor": "middle", class: "title" }, run.name)),
+    runs.map((run, place) => {
+      const text = Object.values(run.settings).join(" · ");
+      return text.length * 7 < x(1) - x(0) && svg("text", { x: x(place), y: 30, "text-anchor": "middle" }, text);
+    }),
     [...lines.values()],
   ]);
   return lines;
@@ -44,9 +49,12 @@ function drawSweepChart(chart, ids) {
 
 function sweepRow(id, rule) {
   const { leaders, ranks, lead } = data.sweep;
-  const name = rule ? html("button", { type: "button", class: "link" }, leaders[id]) : html("span", { tabindex: 0 }, leaders[id]);
+  const name = rule
+    ? html("button", { type: "button", class: "link" }, leaders[id])
+    : html("span", { tabindex: 0 }, leaders[id]);
   if (rule) name.addEventListener("click", () => reveal(rule));
-  const cell = (rank) => html("td", { class: rank && rank <= lead ? "number leading" : "number" }, rank ? number(rank) : "absent");
+  const cell = (rank) =>
+    html("td", { class: rank && rank <= lead ? "number leading" : "number" }, rank ? number(rank) : "absent");
   return html("tr", {}, html("th", { scope: "row" }, name), ranks[id].map(cell));
 }
 
@@ -55,7 +63,8 @@ function setUpSweep() {
   const [chart, ids] = [byId("sweep-chart"), sweepLeaders()];
   const held = new Map(rules.map((rule) => [rule.id, rule]));
   const rows = new Map(ids.map((id) => [id, sweepRow(id, held.get(id))]));
-  let lines, lit = ids[0];
+  let lines,
+    lit = ids[0];
 
   function light(id) {
     lit = id;
@@ -64,12 +73,18 @@ function setUpSweep() {
   }
 
   const heading = (run) =>
-    html("th", { scope: "col", class: "number" }, run.name, Object.entries(run.settings).map(([name, value]) => html("small", {}, `${name}: ${value}`)));
+    html(
+      "th",
+      { scope: "col", class: "number" },
+      run.name,
+      Object.entries(run.settings).map(([name, value]) => html("small", {}, `${name}: ${value}`)),
+    );
   byId("sweep").append(
     html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Rule"), data.sweep.runs.map(heading))),
     html("tbody", {}, [...rows.values()]),
   );
-  for (const [id, row] of rows) for (const event of ["pointerenter", "focusin"]) row.addEventListener(event, () => light(id));
+  for (const [id, row] of rows)
+    for (const event of ["pointerenter", "focusin"]) row.addEventListener(event, () => light(id));
   onWidth(chart.parentElement, () => {
     lines = drawSweepChart(chart, ids);
     light(lit);

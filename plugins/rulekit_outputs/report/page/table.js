@@ -16,17 +16,34 @@ function scoreCell(rule, header) {
   return cell;
 }
 
+/** A root that was only added above the real ones has no name worth showing, so the two branches stand for it. */
+function meetNode(rule) {
+  const [, [from] = [], [to] = []] = pool[rule.tree] ?? [];
+  if (pool[rule.meet] !== data.addedRoot)
+    return pool[rule.meet] && html("span", {}, "meet at ", html("bdi", {}, pool[rule.meet]));
+  return html(
+    "span",
+    {},
+    from && to ? [html("bdi", {}, from[0]), " ↔ ", html("bdi", {}, to[0])] : "meet only at the top",
+  );
+}
+
 function ruleRow(rule) {
-  const meet = pool[rule.meet] && html("span", {}, "meet at ", html("bdi", {}, pool[rule.meet]));
   const name = ruleNodes(rule, state.twoWay.has(rule) ? "⇄" : "→");
   const row = html(
     "tr",
     { class: "rule", "data-id": rule.id },
     html("td", { class: "number rank" }, number(rule.rank)),
-    html("td", { class: "sides" }, html("button", { type: "button" }, name), html("small", {}, badges(rule), meet)),
+    html(
+      "td",
+      { class: "sides" },
+      html("button", { type: "button" }, name),
+      html("small", {}, badges(rule), meetNode(rule)),
+    ),
     headers.slice(2).map((header) => scoreCell(rule, header)),
   );
   row.addEventListener("click", () => select(narrow.matches && state.selected === rule ? null : rule));
+  row.style.setProperty("--rank-length", number(rule.rank).length);
   rowOf.set(rule, row);
   return row;
 }
@@ -50,7 +67,8 @@ function drawTable() {
   const nothing = rules.length ? "No rule in this file matches." : "There are no rules.";
   rowOf.clear();
   table.tBodies[0].replaceChildren(...listed.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS).map(ruleRow));
-  if (!listed.length) table.tBodies[0].append(html("tr", {}, html("td", { class: "empty", colspan: headers.length }, nothing)));
+  if (!listed.length)
+    table.tBodies[0].append(html("tr", {}, html("td", { class: "empty", colspan: headers.length }, nothing)));
   for (const header of headers) {
     if (header.dataset.key === sort.key) header.setAttribute("aria-sort", sort.descending ? "descending" : "ascending");
     else header.removeAttribute("aria-sort");
@@ -117,9 +135,15 @@ function moveSelection(event) {
 function setUpTable() {
   on("list", drawTable);
   on("selection", markSelection);
-  for (const header of headers) header.addEventListener("click", () => sortBy(header, state.sort.key === header.dataset.key));
-  byId("sort").addEventListener("input", ({ target }) => sortBy(headers.find((each) => each.dataset.key === target.value)));
-  for (const [id, step] of [["previous", -1], ["next", 1]]) {
+  for (const header of headers)
+    header.addEventListener("click", () => sortBy(header, state.sort.key === header.dataset.key));
+  byId("sort").addEventListener("input", ({ target }) =>
+    sortBy(headers.find((each) => each.dataset.key === target.value)),
+  );
+  for (const [id, step] of [
+    ["previous", -1],
+    ["next", 1],
+  ]) {
     byId(id).addEventListener("click", () => {
       turnTo(state.page + step);
       select(narrow.matches ? null : (state.listed[state.page * PAGE_ROWS] ?? null));
