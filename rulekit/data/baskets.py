@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from rulekit.base.notices import plural, warn
 from rulekit.base.spec import DataOptions
 from rulekit.base.threads import spans
-from rulekit.data.kernels import append_baskets, scatter
 from rulekit.data.lists import list_cells
 from rulekit.data.tables import Column, Table, without_missing
 from rulekit.data.texts import Texts, among, encoded_as_text, matching, merged, numpy_of, take
@@ -44,6 +43,8 @@ def joined_baskets(pieces: list[tuple[Texts, Ragged]]) -> Dataset:
 
 def read_long(tables: Iterable[Table], options: DataOptions) -> tuple[Dataset, dict[str, Any]]:
     """A row is a basket's id and one of its items. The rows of a basket may be anywhere, in any of the files."""
+    from rulekit.data.kernels import scatter
+
     ids: list[Column] = []
     items: list[Column] = []
     for table in tables:
@@ -73,6 +74,8 @@ def _in_one_dictionary(columns: list[Column]) -> tuple[Texts, list[Codes]]:
 
 def _dataset(dictionary: Texts, pieces: Iterable[tuple[Any, Codes, Codes]], rows: int, cells: int) -> Dataset:
     """From pieces of (offsets, cells, the cells' codes in `dictionary`)."""
+    from rulekit.data.kernels import append_baskets
+
     ends, items = np.zeros(rows + 1, np.int64), np.empty(cells, np.int32)
     last_basket, first = np.full(len(dictionary) - 1, -1, np.int64), 0
     for offsets, codes, recode in pieces:

@@ -26,6 +26,11 @@ def suffix_of(path: Source) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
+def short_name(source: Source) -> str:
+    """For notes. Errors give the path as it was typed."""
+    return source.name if isinstance(source, Path) else str(source)
+
+
 def byte_blocks(path: Source, max_expansion: int, advance: Advance | None = None) -> Iterator[bytes]:
     """A file's content in pieces, unpacked if it is gzip. `advance` is told of the bytes taken from the disk."""
     try:

@@ -10,6 +10,7 @@ from rulekit.base.errors import InputError
 from rulekit.base.notices import note, plural, warn
 from rulekit.base.spec import DataOptions
 from rulekit.data import roles
+from rulekit.data.files import short_name
 from rulekit.data.grid import MAX_TITLE_ROWS, Grid, name_key
 from rulekit.data.numbers import numeric, placeholders
 from rulekit.data.shapes import SAMPLE_CELLS, SAMPLE_ROWS, Shape
@@ -68,7 +69,7 @@ def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[
     start, header = find_start(sample_of(first), options, expected)
     if skipped := [row for row in range(start) if not _is_named_by(first.row(row), header or ())]:
         note(
-            f"{first.source}: skipped {plural(len(skipped), 'row')} above the data, {_quoted_start(first, skipped[0])}."
+            f"{short_name(first.source)}: skipped {plural(len(skipped), 'row')} above the data, {_quoted_start(first, skipped[0])}."
         )
     grids = chain([first.take(slice(start, None)) if start else first], grids)
     names = column_names(header or ())
@@ -77,7 +78,7 @@ def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[
         if header:
             grid = without_copies(grid, header)
             if is_last and ends_in_total(grid):
-                note(f"{grid.source}: skipped the row of totals, {_quoted_start(grid, len(grid) - 1)}.")
+                note(f"{short_name(grid.source)}: skipped the row of totals, {_quoted_start(grid, len(grid) - 1)}.")
                 grid = grid.take(slice(-1))
         if header and (options.layout != "basket" or options.item_column):
             _refuse_long_rows(grid, len(names))

@@ -1,7 +1,7 @@
 """From the data options to a `Dataset`."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,7 @@ from rulekit.data.baskets import joined_baskets, read_baskets, read_long
 from rulekit.data.bins import BinRule
 from rulekit.data.conditions import Condition, filtered
 from rulekit.data.dialect import separator_name
+from rulekit.data.files import Source, short_name
 from rulekit.data.grid import filled_rows
 from rulekit.data.grid_recognition import settle_grid
 from rulekit.data.headers import grid_tables
@@ -21,7 +22,7 @@ from rulekit.data.inputs import Input, expanded, open_input, open_query
 from rulekit.data.recognition import settle_table
 from rulekit.data.records import read_onehot, read_table
 from rulekit.data.tables import GridTable, Table
-from rulekit.data.texts import texts_of
+from rulekit.data.texts import merged, texts_of
 from rulekit.model.arrays import Ragged
 from rulekit.model.dataset import Dataset
 
@@ -57,9 +58,17 @@ def read_settled(options: DataOptions, *, allow_empty: bool = False) -> tuple[Da
             data, chosen = _READERS[reading.layout](chain([first], tables), reading.options)
             reading.settle(chosen)
     if len(data) == 0 and not allow_empty:
-        raise InputError(reading.source, reading.why_empty())
+        raise InputError(reading.source(), reading.why_empty())
     reading.report(data)
     return data, reading.pinned()
+
+
+def basket_ids(options: DataOptions) -> list[str]:
+    """The distinct ids of long data, after `--where`."""
+    reading = _Reading(options)
+    tables = reading.tables(expanded(options.data), lambda _: None)
+    ids = [table.column(table.position(reading.options.basket_column or "", "--basket-column")) for table in tables]
+    return merged([column.texts for column in ids])[0][1:].to_pylist()
 
 
 def check(options: DataOptions) -> None:
@@ -83,7 +92,7 @@ class _Reading:
         self.given = self.options = options
         self.conditions = [Condition.of(typed, options.missing) for typed in options.where]
         self.chosen: dict[str, Any] = {}
-        self.sources: list[str] = []
+        self.sources: list[Source] = []
         self.empty_sources: list[str] = []
         self.separators: set[str | None] = set()
         self.rows = self.kept = 0
@@ -92,10 +101,9 @@ class _Reading:
     def layout(self) -> str:
         return self.options.layout or "basket"
 
-    @property
-    def source(self) -> str:
+    def source(self, spell: Callable[[Source], str] = str) -> str:
         more = len(self.sources) - 1
-        return self.sources[0] + (f" and {more:,} more" if more else "")
+        return spell(self.sources[0]) + (f" and {more:,} more" if more else "")
 
     def settle(self, settings: dict[str, Any]) -> None:
         self.chosen |= {name: value for name, value in settings.items() if value != getattr(self.given, name)}
@@ -105,7 +113,7 @@ class _Reading:
     def tables(self, inputs: list[Any], advance: Advance) -> Iterator[Table]:
         opened = (open_input(given, self.options, self._named(), advance) for given in inputs)
         for each in opened if inputs else [open_query(self.options)]:
-            self.sources.append(str(each.source))
+            self.sources.append(each.source)
             for table in self._tables_of(each):
                 self.rows += len(table)
                 self.separators.add(table.separator)
@@ -136,7 +144,10 @@ class _Reading:
         if self.separators == {" "} and not self.given.separator:
             settings["separator"] = separator_name(" ")
         pins = " ".join(f"{self.options.flag(name)} {shlex.quote(value)}" for name, value in settings.items())
-        note(f"{self.source}: {size}, {plural(len(data.items), 'item')}" + (f", read as {pins}" if pins else "."))
+        note(
+            f"{self.source(short_name)}: {size}, {plural(len(data.items), 'item')}"
+            + (f", read as {pins}" if pins else ".")
+        )
 
     def _named(self) -> list[str]:
         """The columns that the options speak of."""
@@ -151,7 +162,7 @@ class _Reading:
             pieces = filter(len, map(filled_rows, pieces))
         first = next(pieces, None)
         if first is None:
-            self.empty_sources.append(str(opened.source))
+            self.empty_sources.append(short_name(opened.source))
             return iter(())
         pieces = chain([first], pieces)
         is_first = not self.separators

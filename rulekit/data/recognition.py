@@ -59,7 +59,8 @@ def _layout(table: Table, columns: list[int]) -> str:
         return "basket"
     if basket and (items or len(_possible_items(table, others, basket[0])) == 1):
         return "long"
-    if basket or (len(others) > 1 and runs_of_ids(table.column(others[0]))):
+    has_record_ids = bool(ids) and not items
+    if not has_record_ids and (basket or (len(others) > 1 and runs_of_ids(table.column(others[0])))):
         name = shlex.quote(table.names[(basket or others)[0]])
         long = f"one row for each item of a basket (--basket-column {name} --item-column COLUMN)"
         raise two_readings(table.source, long, "one record a row (--layout table)")

@@ -1,7 +1,9 @@
 """A sheet of an Excel or OpenDocument workbook as a grid."""
 
 import io
+import re
 import zipfile
+import zlib
 from itertools import chain
 
 import numpy as np
@@ -9,10 +11,14 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from rulekit.base.errors import InputError, unknown
 from rulekit.base.notices import note
-from rulekit.data.files import ANY_EXPANSION_BYTES, MAX_EXPANSION, Source
+from rulekit.data.files import ANY_EXPANSION_BYTES, MAX_EXPANSION, Source, short_name
 from rulekit.data.grid import Grid, filled_rows, find_column
 from rulekit.data.texts import encoded, spelt, texts_of, trimmed
 from rulekit.model.arrays import Ragged
+
+MAX_SHEET_CELLS = 100_000_000
+_DECLARED_CORNER = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>')
 
 
 def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
@@ -31,10 +37,10 @@ def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
             raise InputError(source, "It holds no cells.")
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python()
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(source, f"This is not a workbook, or it is damaged or cut short ({error}).") from error
     if len(sheets) > 1:
-        note(f'{source}: read the largest of {len(sheets)} sheets, "{sheet.name}".')
+        note(f'{short_name(source)}: read the largest of {len(sheets)} sheets, "{sheet.name}".')
     distinct, codes = encoded(texts_of(list(map(spelt, chain.from_iterable(rows)))))
     dictionary, recode = trimmed(distinct)
     cells = Ragged(np.arange(len(rows) + 1) * len(rows[0]), recode[codes])
@@ -43,7 +49,25 @@ def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
 
 
 def _refuse_huge(content: bytes, source: Source) -> None:
-    if content.startswith(b"PK"):
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > max(ANY_EXPANSION_BYTES, MAX_EXPANSION * len(content)):
-            raise InputError(source, f"It unpacks to over {MAX_EXPANSION} times its size, the limit.")
+    """A sheet is loaded as a full rectangle, so one stray cell in its far corner would take all memory."""
+    if not content.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > max(ANY_EXPANSION_BYTES, MAX_EXPANSION * len(content)):
+        raise InputError(source, f"It unpacks to over {MAX_EXPANSION} times its size, the limit.")
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+        with archive.open(name) as member:
+            declared = _span(_DECLARED_CORNER, member.read(4096))
+        # The declared range also covers cells that are only formatted.
+        if not 0 < declared <= MAX_SHEET_CELLS and _span(_FILLED_CELL, archive.read(name)) > MAX_SHEET_CELLS:
+            raise InputError(source, f"A sheet spans over {MAX_SHEET_CELLS:,} cells, the limit. Is there a stray cell?")
+
+
+def _span(reference: re.Pattern[bytes], xml: bytes) -> int:
+    """The number of cells from A1 to the last row and column that are referred to."""
+    rows, columns = 0, set()
+    for found in reference.finditer(xml):
+        rows = max(rows, int(found[2]))
+        columns.add(found[1])
+    numbers = (sum((letter - 64) * 26**place for place, letter in enumerate(column[::-1])) for column in columns)
+    return rows * max(numbers, default=0)
