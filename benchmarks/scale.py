@@ -35,7 +35,7 @@ def growth(scratch: Path) -> Iterator[Row]:
     board = scratch / "board.csv"
     board.write_text("child,parent\n" + "".join(f"{item},group {item % 9}\n" for item in range(1, 76)))
     chess = [DATA / "baskets/chess.dat.gz", "--ontology", board, "--min-confidence", "0.9", "--max-rules", 11 * 10**6]
-    yield from rows("10 million rules on chess: 1 million", *(rank(*chess, "--min-support", n) for n in (2018, 1532)))
+    yield from rows("10 million rules on chess: 1 million", *(rank(*chess, "--min-support", n) for n in (2000, 1566)))
 
     runs = (
         rank(write_baskets(data, 300_000, n), "--ontology", write_ontology(ontology, n), "--min-support", 10)

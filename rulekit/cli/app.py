@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -13,8 +12,13 @@ import typer
 import rulekit
 from rulekit.base import jit
 from rulekit.base.errors import RulekitError
-from rulekit.cli import commands
 from rulekit.cli.terminal import reporting, say
+
+_COMMANDS = (
+    *("demo", "rank", "show", "explain", "report", "runs"),
+    *("run", "spec", "diff", "compare"),
+    *("review", "repository", "ontology", "plugins", "db"),
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -40,15 +44,12 @@ def build_app() -> typer.Typer:
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
-        rich_markup_mode=None,
+        rich_markup_mode="rich",
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        try:
-            importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
-        except Exception as error:
-            say(f"(command module {module.name} is broken: {error!r})")
+    for name in _COMMANDS:
+        importlib.import_module(f"rulekit.cli.commands.{name}").register(app)
     return app
 
 
