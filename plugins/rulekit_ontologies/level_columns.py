@@ -8,6 +8,7 @@ import numpy as np
 
 from rulekit.api import Codes, InputError
 from rulekit.api.ontologies import MAX_LEVELS
+from rulekit_ontologies.spellings import usual_spellings
 from rulekit_ontologies.table import DESCRIPTION, DETAIL, GROUP, IDENTIFIER, ITEM, LABEL, NUMBERED_LEVEL, Table
 
 _DECIMAL = r"[-+$€£]?\s?\d*[.,]\d+(e-?\d+)?\s?[%€]?|[-+$€£]?\d+"
@@ -121,7 +122,12 @@ def _ordered(table: Table, columns: list[int]) -> list[int]:
 
 def _nests(table: Table, upper: int, lower: int) -> bool:
     """Whether most names of the lower column have one parent in the upper one."""
-    above, below = table.body.codes(upper), table.body.codes(lower)
+    groups = table.values(upper)
+    code_of = dict(zip(table.body.texts[groups], groups.tolist(), strict=True))
+    usual = np.arange(len(table.body.texts))
+    for name, meant in usual_spellings(code_of.keys()).items():
+        usual[code_of[name]] = code_of[meant]
+    above, below = usual[table.body.codes(upper)], table.body.codes(lower)
     both = (above > 0) & (below > 0)
     pairs = np.unique(below[both].astype(np.int64) << 32 | above[both])
     names, parent_counts = np.unique(pairs >> 32, return_counts=True)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from rulekit.api.ontologies import OntologyDraft, OntologyFile
 from rulekit_ontologies.vocabulary import NOT_CONCEPTS, OBO, RELATION_SHORTHANDS, curie, obo_prefixes
+
+Line = re.Match[str]
 
 _TAGS = (
     "id|name|is_a|synonym|alt_id|relationship|intersection_of|is_obsolete|replaced_by|equivalent_to"
@@ -30,46 +31,26 @@ def read_obo(file: OntologyFile) -> OntologyDraft:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     draft = OntologyDraft(merge_cycles=True, aliases=list(RELATION_SHORTHANDS))
     relation_ids = dict(_relation_ids(text))
-    stanza, opened_at = "header", 0
-    term: str | None = ""
-
-    def fail(cause: str, entry: int) -> Exception:
-        found = next(islice(_LINE.finditer(text), entry, None))
-        return file.error(cause, text.count("\n", 0, found.start() + 1))
-
-    for entry, (tag, value) in enumerate(_LINE.findall(text)):
-        if not tag:
-            if not value.strip():
-                continue
-            if not (opening := _STANZA.fullmatch(value)):
-                raise fail(f'Expected "tag: value" or a stanza such as [Term], not "{value[:40]}".', entry)
-            if term is None:
-                break
-            stanza, opened_at, term = opening[1], entry, None
-            early: list[tuple[str, str]] = []
-        elif stanza == "header":
-            _read_header(draft, tag, value.split())
-        elif term is None and tag != "id":
-            early.append((tag, value))
-        else:
-            try:
-                if tag != "id":
-                    _read_tag(draft, stanza, term or "", tag, value)
-                    continue
-                if term is not None:
-                    raise ValueError("A second id in one stanza. Put [Term] above it.")
-                term = _ids(tag, value)[0]
-                if stanza == "Term":
-                    draft.concepts.append(term)
-                elif stanza == "Typedef" and term in relation_ids:
-                    draft.aliases.append((relation_ids[term], term))
-                    term = relation_ids[term]
-                for tag, value in early:
-                    _read_tag(draft, stanza, term, tag, value)
-            except ValueError as error:
-                raise fail(str(error), entry) from error
-    if term is None:
-        raise fail(f"This [{stanza}] has no id.", opened_at)
+    for kind, opening, lines in _stanzas(file, text):
+        if opening is None:
+            for line in lines:
+                _read_header(draft, line[1], line[2].split())
+            continue
+        line = next((line for line in lines if line[1] == "id"), opening)
+        try:
+            if line is opening:
+                raise ValueError(f"This [{kind}] has no id.")
+            term = _ids("id", line[2])[0]
+            lines.remove(line)
+            if kind == "Term":
+                draft.concepts.append(term)
+            elif kind == "Typedef" and term in relation_ids:
+                draft.aliases.append((relation_ids[term], term))
+                term = relation_ids[term]
+            for line in lines:
+                _read_tag(draft, kind, term, line[1], line[2])
+        except ValueError as error:
+            raise file.error(str(error), _number(line)) from error
 
     declared = set(draft.concepts)
     if not text.endswith("\n") and draft.iris and any(parent not in declared for _, parent in draft.is_a):
@@ -79,6 +60,25 @@ def read_obo(file: OntologyFile) -> OntologyDraft:
     draft.relations = [(a, relation_ids.get(relation, relation), b) for a, relation, b in draft.relations]
     draft.prefixes = obo_prefixes(declared) | draft.prefixes
     return draft
+
+
+def _stanzas(file: OntologyFile, text: str) -> Iterator[tuple[str, Line | None, list[Line]]]:
+    """Each stanza's kind, its opening line and the lines that matter."""
+    kind, opening = "header", None
+    lines: list[Line] = []
+    for line in _LINE.finditer(text):
+        if line[1]:
+            lines.append(line)
+        elif stanza := _STANZA.fullmatch(line[2]):
+            yield kind, opening, lines
+            kind, opening, lines = stanza[1], line, []
+        elif line[2].strip():
+            raise file.error(f'Expected "tag: value" or a stanza such as [Term], not "{line[2][:40]}".', _number(line))
+    yield kind, opening, lines
+
+
+def _number(line: Line) -> int:
+    return line.string.count("\n", 0, line.start() + 1)
 
 
 def _relation_ids(text: str) -> Iterator[tuple[str, str]]:
@@ -102,6 +102,8 @@ def _read_header(draft: OntologyDraft, tag: str, words: list[str]) -> None:
 def _read_tag(draft: OntologyDraft, stanza: str, term: str, tag: str, value: str) -> None:
     if tag == "name":
         draft.labels.setdefault(term, _name(value))
+    elif tag == "id":
+        raise ValueError("A second id in one stanza. Put [Term] above it.")
     elif tag == "instance_of":
         draft.instances.append((term, _ids(tag, value)[0]))
     elif stanza != "Term":

@@ -34,7 +34,7 @@ def _add_node(statements: Statements, node: dict[str, Any]) -> None:
     id, meta = node["id"], node.get("meta") or {}
     if node.get("type", "CLASS") == "CLASS":
         statements.link(id, terms.TYPE, terms.CLASS)
-    texts = [(terms.PREFERRED_LABEL, node.get("lbl")), (terms.DEPRECATED, str(meta.get("deprecated")))]
+    texts = [(terms.LABEL, node.get("lbl")), (terms.DEPRECATED, str(meta.get("deprecated")))]
     texts += [(terms.OBO_IN_OWL + entry.get("pred", ""), entry.get("val")) for entry in meta.get("synonyms") or ()]
     texts += [(entry.get("pred"), entry.get("val")) for entry in meta.get("basicPropertyValues") or ()]
     for predicate, text in texts:

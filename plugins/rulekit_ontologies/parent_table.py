@@ -11,6 +11,7 @@ from rulekit.api import note
 from rulekit.api.ontologies import OntologyDraft
 from rulekit.api.reading import name_key
 from rulekit_ontologies.amounts import positive_number
+from rulekit_ontologies.spellings import note_spellings, usual_spellings
 from rulekit_ontologies.table import CHILD, DESCRIPTION, IDENTIFIER, ITEM, LABEL, NUMBERED_LEVEL, PARENT, Table
 
 _IS_A = {"", "isa", "subclassof", "rdfs:subclassof", "subclass", "broader", "skos:broader"}
@@ -24,7 +25,8 @@ def parent_columns(table: Table) -> tuple[int, int] | None:
     """(concept, parent) if the table is of this kind."""
     options = table.file.options
     columns = range(min(len(table.header), _WIDEST_SEARCHED))
-    children = [table.chosen(options.id_column, "--id-column")] if options.id_column else list(columns)
+    children = [table.chosen(options.id_column, "--id-column")] if options.id_column else table.matching(CHILD)
+    children = children or list(columns)
     parents = table.matching(PARENT)
     if options.parent_column:
         parents = [table.chosen(options.parent_column, "--parent-column")]
@@ -39,7 +41,7 @@ def parent_columns(table: Table) -> tuple[int, int] | None:
 
     pairs = [(c, p) for p in parents for c in children if c not in parents and len(values[c])]
     if pairs:
-        likely = [*table.matching(CHILD), *table.matching(IDENTIFIER), *table.matching(ITEM)]
+        likely = [*table.matching(IDENTIFIER), *table.matching(ITEM)]
         filled = [pair for pair in pairs if len(values[pair[1]])] or pairs
 
         def fit(pair: tuple[int, int]) -> tuple[float, int, int]:
@@ -58,11 +60,9 @@ def parent_columns(table: Table) -> tuple[int, int] | None:
         if len(columns) == 2 or not table.all_match(parent, r"\d+")
     }
     best = max(shares, key=shares.__getitem__, default=None)
-    if best is None or shares[best] < 0.5 or (len(columns) > 2 and len(values[best[0]]) < 0.8 * len(table.body)):
+    if best is None or shares[best] < 0.5:
         return None
-    if len(values[best[0]]) < 0.5 * len(table.body):
-        return None
-    return best
+    return best if len(values[best[0]]) >= len(table.body) * (0.5 if len(columns) == 2 else 0.8) else None
 
 
 def read_parent_table(table: Table, child: int, parent: int) -> OntologyDraft:
@@ -78,8 +78,8 @@ def read_parent_table(table: Table, child: int, parent: int) -> OntologyDraft:
     other_kinds = {kind for kind in set(kinds) if name_key(kind) not in _IS_A}
     lines, declared = [], set(children)
     further = [_parents(table, child, other) for other in _further_parent_columns(table, child, parent)]
-    for column in (parents, *further):
-        for concept, above, kind, line in zip(children, column, kinds, body.lines.tolist(), strict=True):
+    for cells in (parents, *further):
+        for concept, above, kind, line in zip(children, cells, kinds, body.lines.tolist(), strict=True):
             for one in (above,) if above in declared else _listed(above, declared):
                 if not one or not concept:
                     continue
@@ -116,6 +116,11 @@ def _parents(table: Table, child: int, parent: int) -> list[str]:
     mended = {text: "" for text in undeclared if text in _NO_PARENT}
     if table.all_match(parent, r"\d+\.0") and table.all_match(child, r"\d+"):
         mended |= {text: text.removesuffix(".0") for text in undeclared}
+    if strays := set(undeclared) - mended.keys():
+        declared = table.body.texts[table.values(child)]
+        spellings = usual_spellings((cell for cell in cells if cell in strays), declared)
+        note_spellings(table.file, spellings)
+        mended |= spellings
     return [mended.get(cell, cell) for cell in cells] if mended else cells
 
 
@@ -136,7 +141,9 @@ def _label_column(table: Table, child: int, parent: int) -> int | None:
     if name := table.file.options.label_column:
         return table.chosen(name, "--label-column")
     # Beside names, a description is a sentence about the concept; beside codes, it is its name.
-    named = table.matching(LABEL) + (table.matching(DESCRIPTION) if table.all_match(child, r"\S*\d\S*|[A-Z]+") else [])
+    named = table.matching(LABEL) + (
+        table.matching(DESCRIPTION) if table.all_match(child, r"[^\s\d]*+\d\S*+|[A-Z]+") else []
+    )
     return next((column for column in named if column not in (child, parent)), None)
 
 

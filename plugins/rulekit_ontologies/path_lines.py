@@ -1,11 +1,13 @@
 """One `A > B > C` path a line, as in the product taxonomies of Google and Shopify."""
 
+import io
 import re
 
 from rulekit.api import note
 from rulekit.api.ontologies import OntologyDraft, OntologyFile
+from rulekit_ontologies.spellings import with_usual_groups
 
-_ID_FIRST = re.compile(r"(\S*\d\S*|\S+://\S+)\s+[-:]\s+(\S.*)")
+_ID_FIRST = re.compile(r"(?=\S*?(?:\d|://))(\S++)\s++[-:]\s+(\S.*)")
 _STEP = re.compile(r"\s>(?:\s|$)")
 
 Row = tuple[int, str | None, list[str]]
@@ -18,8 +20,10 @@ def path_names(path: str, tight: bool = False) -> list[str]:
 
 
 def read_path_lines(file: OntologyFile) -> OntologyDraft:
-    numbered = enumerate(map(str.strip, re.split(r"\r\n?|\n", file.text)), 1)
-    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    numbers: dict[str, int] = {}
+    for number, line in enumerate(io.StringIO(file.text, newline=None), 1):
+        numbers.setdefault(line.strip(), number)
+    lines = [(number, line) for line, number in numbers.items() if line and not line.startswith("#")]
     tight = sum(" > " in line for _, line in lines) * 2 < sum(">" in line for _, line in lines)
     with_ids = sum(bool(_ID_FIRST.match(line)) for _, line in lines[:100]) > len(lines[:100]) / 2
     rows = []
@@ -33,7 +37,7 @@ def read_path_lines(file: OntologyFile) -> OntologyDraft:
 
     draft = OntologyDraft(source=str(file.path))
     meant: dict[str, str] = {}
-    for number, id, names in rows:
+    for (number, id, _), names in zip(rows, with_usual_groups(file, [row[2] for row in rows]), strict=True):
         concept = draft.add_path(names, number)
         if id and meant.setdefault(id, concept) != concept:
             raise file.error(f'The id {id} is already that of "{meant[id]}".', number)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rulekit.api import Codes, UsageError
+from rulekit.api import Codes, UsageError, note
 from rulekit.api.ontologies import OntologyFile, suggestion
 from rulekit.api.reading import Grid, find_column, name_key, read_grid
 
@@ -14,7 +14,7 @@ _ID = "id|code|key|number|no|nr|uri|iri"
 _THING = "item|product|article|concept|term|node|class|category|child|leaf"
 # Matched against `name_key` of a column's name.
 PARENT = re.compile(
-    rf"(has|skos:?)?(parents?|broader|superclass(es)?|supercategory|isa|subclassof)({_THING})?.{{0,12}}"
+    rf"(has|skos:?|rdfs:?)?(parent|broader|superclass|supercategory|subclassof)(?!al)({_THING})?.{{0,12}}|isa"
 )
 CHILD = re.compile(rf"(child|children|subclass|narrower)({_ID}|name)?")
 IDENTIFIER = re.compile(rf"(unique|stock|{_THING})?({_ID})|sku|ean|upc|gtin|plu|barcode")
@@ -25,9 +25,11 @@ NUMBERED_LEVEL = re.compile(r"((?:\w*level|tier|lvl|l|cat|category|depth|rank))(
 GROUP = re.compile(r"(sub)?(category|group|department|dept|aisle|shelf|section|family|division|type|class)(name)?")
 DETAIL = re.compile(
     r"\w*(price|cost|weight|count|date|url)|unnamed:\d+|index|qty|quantity|stock|amount|notes?|comments?|remarks?"
-    r"|definition|level|depth|active|status|membership|relation|synonyms?|vat|units?"
+    r"|definition|level|depth|(is)?active|status|membership|relation|synonyms?|vat|units?"
 )
 _KNOWN = (PARENT, CHILD, IDENTIFIER, ITEM, LABEL, DESCRIPTION, NUMBERED_LEVEL, GROUP, DETAIL)
+_FOOTER_ROWS = 5
+_NUMBER = re.compile(r"\d+[.,]\d+")
 _HEADER_WORDS = ("parent", "child", "parent id", "parent code", "broader", "level 1", "level 2", "tier 1")
 
 
@@ -55,6 +57,7 @@ class Table:
             body = grid.take(slice(next(r for r in range(len(grid)) if r == candidates[1] or _recurs(grid, r)), None))
         else:
             header, body = grid.row(row), _below_header(grid, row)
+        body = _above_footer(file, body)
         if len(body) == 0:
             raise grid.error("There are no rows below the header.", row or 0)
         width = max(body.width, max((at + 1 for at, name in enumerate(header) if name), default=0))
@@ -127,3 +130,18 @@ def _below_header(grid: Grid, row: int) -> Grid:
     for column, code in enumerate(grid.cells[row][:20]):
         repeats &= body.codes(column) == code
     return body.take(~repeats) if repeats.any() else body
+
+
+def _above_footer(file: OntologyFile, body: Grid) -> Grid:
+    """A total or a footnote would be one more root, and so change the depth."""
+    for _ in range(min(_FOOTER_ROWS, len(body) - 1)):
+        last = len(body) - 1
+        first, *others = filter(None, body.row(last))
+        is_total = first.lower().rstrip(":") in ("total", "grand total", "sum") and all(map(_NUMBER.fullmatch, others))
+        is_remark = not others and (first.startswith("```") or ": " in first or len(first.split()) > 5)
+        code = next(filter(None, body.cells[last]))
+        if not (is_total or is_remark) or np.count_nonzero(body.cells.codes == code) > 1 or body.cells[last][0] != code:
+            break
+        note(f'{file.path.name}: took line {body.lines[last]}, "{first[:40]}", for a footer.')
+        body = body.take(slice(last))
+    return body

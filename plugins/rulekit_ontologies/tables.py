@@ -9,6 +9,7 @@ from rulekit.api.ontologies import OntologyDraft, OntologyFile
 from rulekit_ontologies.level_columns import Levels, level_columns
 from rulekit_ontologies.parent_table import parent_columns, read_parent_table
 from rulekit_ontologies.path_lines import path_names
+from rulekit_ontologies.spellings import with_usual_groups
 from rulekit_ontologies.table import IDENTIFIER, ITEM, LABEL, Table
 
 
@@ -55,7 +56,7 @@ def _path_column(table: Table) -> int | None:
     """A column of paths such as `Food > Fruit`."""
     top = table.body.take(slice(200))
     for column in range(min(len(table.header), 40)):
-        if sum(" > " in cell for cell in top.column(column)) > len(top) / 2:
+        if sum(" > " in cell for cell in top.column(column)) > len(top) / 2 * (len(table.header) > 1):
             return column
     return None
 
@@ -89,7 +90,9 @@ def _add_rows(
     draft: OntologyDraft, table: Table, paths: Iterator[list[str]], label: int | None, id: int | None
 ) -> None:
     labels, ids = (table.body.column(at) if at is not None else [""] * len(table.body) for at in (label, id))
-    for names, text, alias, line in zip(paths, labels, ids, table.body.lines.tolist(), strict=True):
+    for names, text, alias, line in zip(
+        with_usual_groups(table.file, list(paths)), labels, ids, table.body.lines.tolist(), strict=True
+    ):
         if not names:
             continue
         concept = draft.add_path(names, line)

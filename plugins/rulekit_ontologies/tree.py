@@ -93,12 +93,7 @@ class _Reader:
         if self.sections.keys() & set(_SECTIONS[1:]):
             for concept, name in draft.labels.items():
                 self.named[name].append(concept)
-        lines = [0] * len(draft.is_a)
-        for name, concept, parents in self._entries("parents"):
-            for parent in self._texts(parents, name, "parents"):
-                draft.is_a.append((concept, self._find(parent, "parents", may_be_new=True)))
-                lines.append(_line_of(self.file, name, "parents") or 0 if len(draft.is_a) < 10_000 else 0)
-        draft.lines = lines
+        self._add_parents()
         for name, concept, weight in self._entries("weights"):
             draft.weights[concept] = self._number(weight, name, "weights")
         arcs = set(draft.is_a) if "memberships" in self.sections else set()
@@ -116,6 +111,19 @@ class _Reader:
             for language, texts in labels.items() if isinstance(labels, dict) else [("en", labels)]:
                 draft.translations += [(concept, language, text) for text in self._texts(texts, name, "labels")]
 
+    def _add_parents(self) -> None:
+        """With the line of each, for the message about a cycle."""
+        text, lines = self.file.text, [0] * len(self.draft.is_a)
+        at = max(text.find("\nparents:"), 0)
+        line = text.count("\n", 0, at) + 1
+        for name, concept, parents in self._entries("parents"):
+            found = max(text.find(name, at, at + 10_000), at)
+            at, line = found, line + text.count("\n", at, found)
+            for parent in self._texts(parents, name, "parents"):
+                self.draft.is_a.append((concept, self._find(parent, "parents", may_be_new=True)))
+                lines.append(line)
+        self.draft.lines = lines
+
     def _entries(self, section: str) -> list[tuple[str, str, Any]]:
         entries = self.sections.get(section)
         if entries in (*_NOTHING, []):
@@ -126,6 +134,8 @@ class _Reader:
 
     def _find(self, name: str, section: str, may_be_new: bool = False) -> str:
         """A name, or the end of a path. Among equal names on one branch, the lowest."""
+        if " > " in name and name in self.draft.labels:
+            return name
         steps = path_names(name) or [name]
         ending = " > " + " > ".join(steps)
         found = self.named.get(name.strip()) or [c for c in self.named.get(steps[-1], ()) if f" > {c}".endswith(ending)]

@@ -19,14 +19,14 @@ TYPE = RDF + "type"
 CLASS = OWL + "Class"
 SUBCLASS_OF = RDFS + "subClassOf"
 EQUIVALENT_CLASS = OWL + "equivalentClass"
-PREFERRED_LABEL = SKOS + "prefLabel"
+LABEL = RDFS + "label"
 DEPRECATED = OWL + "deprecated"
 IMPORTS = OWL + "imports"
 EXACT_SYNONYM = OBO_IN_OWL + "hasExactSynonym"
 
 NOT_CONCEPTS = frozenset({OWL + "Thing", OWL + "Nothing", "owl:Thing", "owl:Nothing"})
 CLASS_TYPES = frozenset({CLASS, RDFS + "Class", SKOS + "Concept", OWL + "DeprecatedClass"})
-LABELS = (PREFERRED_LABEL, RDFS + "label")
+LABELS = (SKOS + "prefLabel", LABEL)
 SYNONYMS = (EXACT_SYNONYM, SKOS + "altLabel", SKOS + "hiddenLabel")
 OTHER_IDS = (OBO_IN_OWL + "hasAlternativeId", OBO_IN_OWL + "shorthand", SKOS + "notation")
 SUCCESSORS = (OBO + "IAO_0100001", "http://purl.org/dc/terms/isReplacedBy")

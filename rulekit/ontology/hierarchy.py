@@ -49,9 +49,8 @@ def hierarchy_of(drafts: Sequence[OntologyDraft], whole: OntologyDraft) -> Hiera
         raise InputError(whole.source, cause)
     if undeclared:
         count = "1 parent is" if len(undeclared) == 1 else f"{len(undeclared):,} parents are"
-        note(
-            f"{whole.source}: {count} used but never declared, and kept at the top: {some(sorted(map(short_name, undeclared)))}."
-        )
+        shown = some(sorted(map(short_name, undeclared)))
+        note(f"{whole.source}: {count} used but never declared, and kept at the top: {shown}.")
     index = dict(zip(names, range(len(names)), strict=True))
     index.update((name, index[path]) for name, path in spelt_as_path.items())
 
@@ -164,10 +163,10 @@ def _merged(
     for name in sorted(names, key=lambda name: (name in guests, name not in labelled)):
         members[components[index[name]]].append(name)
     groups = [group for group in members.values() if len(group) > 1]
-    shown = sorted(" = ".join(map(short_name, group[:3])) + " = …" * (len(group) > 3) for group in groups)
+    shown = sorted(" = ".join(group[:3]) + " = …" * (len(group) > 3) for group in groups)
     merged = plural(sum(map(len, groups)), "term")
     note(
-        f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown)}."
+        f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown, 2)}."
     )
     kept = sorted(members, key=lambda component: members[component][0])
     position = {component: at for at, component in enumerate(kept)}

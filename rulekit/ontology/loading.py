@@ -34,9 +34,8 @@ def load_files(paths: Sequence[Any], options: OntologyOptions, loaders: Sequence
     languages = sorted(filter(None, ontology.translations))
     wanted = options.language.lower().replace("_", "-").partition("-")[0]
     if wanted != "en" and wanted not in {language.partition("-")[0] for language in languages}:
-        warn(
-            f'The ontology has no labels in "{options.language}". Its languages: {", ".join(languages) or "none named"}.'
-        )
+        others = f" Its languages: {', '.join(languages)}." if languages else ""
+        warn(f'The ontology has no labels in "{options.language}".{others}')
     return ontology
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rulekit.base.digests import digest
 from rulekit.base.errors import RulekitError
-from rulekit.model.arrays import Ragged, offsets_of
+from rulekit.model.arrays import Index, Ragged, offsets_of
 from rulekit.model.ontology import Arcs, Ontology
 
 _MAGIC = b"rulekit-ontology "
@@ -92,7 +92,11 @@ def _is_sound(ontology: Ontology) -> bool:
     named = [*ontology.aliases.values(), *(concept for _, concept in ontology.synonyms)]
     named += [concept for _, classes in ontology.individuals.values() for concept in classes]
     named += [concept for texts in ontology.translations.values() for concept in texts]
-    references = [np.array(named, np.int64), parents.codes, *(e for arcs in ontology.relations.values() for e in arcs)]
+    references: list[Index] = [
+        np.array(named, np.int64),
+        parents.codes,
+        *(e for arcs in ontology.relations.values() for e in arcs),
+    ]
     return bool(
         len(ontology) == len(ontology.labels) == len(ontology.weights) == len(parents) > 0
         and parents.offsets[-1] == len(parents.codes) == len(ontology.memberships)

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.support import CONFIG
+from tests.support import CONFIG, ROOT
 
 FOOD = CONFIG / "food.yaml"
 LOADER = """
@@ -60,3 +62,16 @@ def test_a_loader_that_returns_the_wrong_thing_is_named(cli, write, result):
     outcome = cli("ontology", "info", write("x.pairs", "a"), "--plugin", write("pairs.py", LOADER.format(result)))
     assert outcome.status == 1
     assert 'The loader "pairs" of plugin pairs.py' in outcome.err
+
+
+def test_the_examples_in_the_manual(cli, write):
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/ontologies.md").read_text(), re.DOTALL)
+    _, tree, parents, levels, paths, plugin = (write(f"{n}.{kind}", text) for n, (kind, text) in enumerate(blocks))
+    for arguments, expected in [
+        ((tree, "Jam", "Kiwifruit"), "8.5"),
+        ((parents, "Jam", "Fresh fruit"), "1.5"),
+        ((levels, "007", "Cola"), "6"),
+        ((paths, "Apple", "Meat"), "3"),
+        ((write("x.says", "Apple is a Fruit\n"), "Apple", "Fruit", "--plugin", plugin), "1"),
+    ]:
+        assert cli("ontology", "distance", *arguments).out == expected + "\n"

@@ -34,7 +34,9 @@ def test_figures_labels_and_distances(shared, name):
 @pytest.mark.parametrize("names", [("hp.obo.gz", "hp.owl.gz"), ("cl_general_slim.obo", "cl_general_slim.json.gz")])
 def test_forms_of_one_ontology_agree_concept_by_concept(shared, names):
     a, b = (rulekit.load_ontology(shared / "ontologies" / name) for name in names)
-    assert (a.ids, a.labels, a.aliases, a.synonyms) == (b.ids, b.labels, b.aliases, b.synonyms)
+    assert (a.ids, a.aliases, a.synonyms) == (b.ids, b.aliases, b.synonyms)
+    # This term has a skos:prefLabel beside its OBO name.
+    assert {id for id, one, other in zip(a.ids, a.labels, b.labels, strict=True) if one != other} <= {"GO:0098643"}
     assert a.parents.to_lists(a.ids) == b.parents.to_lists(b.ids)
 
 

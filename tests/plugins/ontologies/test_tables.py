@@ -21,9 +21,13 @@ SAME_TREE = {
     "no header, parent first": "Food,Fruit/Food,Meat/Fruit,Apple/Fruit,Kiwi/Meat,Beef",
     "other names": "Begriff,Oberbegriff/Fruit,Food/Meat,Food/Apple,Fruit/Kiwi,Fruit/Beef,Meat",
     "ids": "id,name,parent_id/1,Food,NULL/2,Fruit,1/3,Meat,1/4,Apple,2/5,Kiwi,2/6,Beef,3",
-    "ids from pandas": ",id,name,parent_id/0,1,Food,/1,2,Fruit,1.0/2,3,Meat,1.0/3,4,Apple,2.0/4,5,Kiwi,2.0/5,6,Beef,3.0",
+    "ids from pandas": ",id,name,parent_id/0,1,Food,/1,2,Fruit,1.0/2,3,Meat,1.0"
+    "/3,4,Apple,2.0/4,5,Kiwi,2.0/5,6,Beef,3.0",
     "parents by name": "id,name,parent/1,Food,/2,Fruit,Food/3,Meat,Food/4,Apple,Fruit/5,Kiwi,Fruit/6,Beef,Meat",
     "title": "Our range//child,parent/Fruit,Food//Meat,Food/Apple,Fruit/child,parent/Kiwi,Fruit/Beef,Meat",
+    "total": "child,parent,weight/Fruit,Food,1/Meat,Food,1/Apple,Fruit,1/Kiwi,Fruit,1/Beef,Meat,1.5/Total,,5.5",
+    "parents in capitals": "child,parent/Fruit,Food/Meat,FOOD/Apple,fruit/Kiwi,Fruit/Beef,Meat",
+    "groups in capitals": "a,b,c/Food,Fruit,Apple/FOOD,Fruit,Kiwi/Food,Meat,Beef//Source: the buyers",
     "levels down": "a,b,c/Food,Fruit,Apple/Food,Fruit,Kiwi/Food,Meat,Beef",
     "levels up": "item,level1,level2/Apple,Fruit,Food/Kiwi,Fruit,Food/Beef,Meat,Food",
     "levels, no header": "Apple,Fruit,Food/Kiwi,Fruit,Food/Beef,Meat,Food",
@@ -33,7 +37,7 @@ SAME_TREE = {
     "ragged up": "x,y,z/Apple,Fruit,Food/Kiwi,Fruit,Food/Beef,Meat,Food/Meat,Food,",
     "merged cells": "Dept,Shelf,Item/Food,Fruit,Apple/,,Kiwi/,Meat,Beef",
     "outline": "L1,L2,L3/Food,,/,Fruit,/,,Apple/,,Kiwi/,Meat,/,,Beef",
-    "prices": "product,price,category,department/Apple,1.5,Fruit,Food/Kiwi,2,Fruit,Food/Beef,9,Meat,Food",
+    "prices": "product,price,category,department,is_active/Apple,1.5,Fruit,Food,y/Kiwi,2,Fruit,Food,y/Beef,9,Meat,Food,y",
     "sku": "sku,name,category,department/007,Apple,Fruit,Food/7,Kiwi,Fruit,Food/8,Beef,Meat,Food",
     "twin columns": "product_id,product_name,aisle_id,aisle,department_id,department"
     "/1,Apple,1,Fruit,1,Food/2,Kiwi,1,Fruit,1,Food/3,Beef,2,Meat,1,Food",
@@ -42,7 +46,7 @@ SAME_TREE = {
     "id and path": "id,path/1,Food/2,Food > Fruit/3,Food > Fruit > Apple/4,Food > Fruit > Kiwi/5,Food > Meat > Beef",
     "path lines": "Food > Fruit > Apple/Food > Fruit > Kiwi/Food > Meat > Beef",
     "tight path lines": "Category/Food>Fruit>Apple/Food>Fruit>Kiwi/Food>Meat>Beef",
-    "path lines with ids": "# version 1/1 - Food/3 - Food > Fruit > Apple/4 - Food > Fruit > Kiwi/5 - Food > Meat > Beef",
+    "path lines with ids": "# v1/1 - Food/3 - Food > Fruit > Apple/4 - Food > Fruit > Kiwi/5 - Food > Meat > Beef",
 }
 
 
@@ -119,7 +123,7 @@ def test_options_name_the_columns(load):
     assert (ontology.distance("s0", "n4"), ontology.distance("s0", "s2"), ontology.distance("s0", "s1")) == (2, 4, 6)
     assert "n0" in ontology.labels
     assert ("s5", "brand2") in arcs(load("t.csv", text, id_column="SKU", parent_column="maker"))
-    with pytest.raises(UsageError, match='no column "knid". Did you mean "kind"'):
+    with pytest.raises(UsageError, match=r'no column "knid"\. Did you mean "kind"'):
         load("t.csv", text, levels="area,knid")
 
 
