@@ -56,6 +56,9 @@ def _run_table(contest: Contest, labels: list[str], width: int) -> list[str]:
         TextColumn("solid", [f"{entry.solid:,}" for entry in entries], numeric=True),
         *_holdout_columns(contest),
     ]
+    if len(entries) > _LARGEST_MATRIX:
+        columns.append(TextColumn("ρ with first", list(map(_rho, contest.correlation[0])), numeric=True))
+        columns.append(TextColumn("overlap", list(map(_share, contest.overlap[0])), numeric=True))
     best_rule = TextColumn("best rule", [entry.best_rule for entry in entries])
     if (room := width - total_width(columns) - len(GAP)) >= min(best_rule.width, _LEAST_RULE_WIDTH):
         best_rule.width = min(best_rule.width, room)

@@ -1,5 +1,6 @@
 """What was different about the making of two runs."""
 
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -24,11 +25,10 @@ def differences(before: Run, after: Run) -> list[Difference]:
         if _digests(before, role) != _digests(after, role)
     ]
     old, new = _applied(before), _applied(after)
-    found += [
-        Difference(name, _setting(before, name), _setting(after, name))
-        for name in {**old, **new}
-        if name not in roles and name != "name" and old.get(name) != new.get(name)
-    ]
+    for name in {**old, **new}:
+        # As text, since a support of 1 is not a support of 1.0.
+        if name not in (*roles, "name") and repr(old.get(name)) != repr(new.get(name)):
+            found.append(Difference(name, _setting(before, old, name), _setting(after, new, name)))
     old, new = _outcomes(before), _outcomes(after)
     return found + [Difference(name, old[name], new[name]) for name in old if new.get(name, old[name]) != old[name]]
 
@@ -45,13 +45,21 @@ def _inputs(run: Run, role: str) -> str:
 
 
 def _applied(run: Run) -> dict[str, Any]:
-    """As text too, since a support of 1 is not a support of 1.0."""
-    return {name: (value, isinstance(value, float)) for name, value in {**run.settings, **run.chosen}.items()}
+    """Each entry of a setting such as `weight` stands on its own. A column that is not binned needs no mention."""
+    applied = {}
+    for name, value in (*run.settings.items(), *run.chosen.items()):
+        entries = value.items() if isinstance(value, dict) else ()
+        applied |= {f"{name}.{key}": entry for key, entry in entries if (name, entry) != ("bins", "none")}
+        if not isinstance(value, dict):
+            applied[name] = value
+    return applied
 
 
-def _setting(run: Run, name: str) -> str:
-    value = {**run.settings, **run.chosen}.get(name, "default")
-    return (repr(value) if isinstance(value, float) else readable(value)) + (" (chosen)" if name in run.chosen else "")
+def _setting(run: Run, applied: dict[str, Any], name: str) -> str:
+    if name not in applied:
+        return "default"
+    text = repr(applied[name]) if isinstance(applied[name], float) else readable(applied[name])
+    return text if name in _applied(replace(run, chosen={})) else f"{text} (chosen)"
 
 
 def _outcomes(run: Run) -> dict[str, Any]:

@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rulekit.base.errors import RulekitError, UsageError
+from rulekit.base.errors import MissingInput, RulekitError, UsageError
+from rulekit.base.notices import warn
 from rulekit.base.spec import OutputOptions, View
 from rulekit.contract.descriptors import Measure
 from rulekit.host.registry import Host
-from rulekit.pipeline.columns import HOLDOUT_COLUMNS, ScoreColumns
+from rulekit.model.rules import RuleSet
+from rulekit.model.statistics import GivenStatistics
+from rulekit.pipeline.columns import ScoreColumns
 from rulekit.pipeline.jobs import Db
-from rulekit.pipeline.views import rescored as rescored
-from rulekit.pipeline.views import with_geometry
+from rulekit.pipeline.original_data import counted_again
+from rulekit.pipeline.views import current_columns, rescored, with_geometry
 from rulekit.results.comparison import BEST, Comparison, compare_rankings
 from rulekit.results.comparison_entries import added_measures
 from rulekit.results.comparison_levels import Levels, correlations, levels_of
 from rulekit.results.ranking import Ranking
-from rulekit.results.run import STANDARD_COLUMNS, Run
+from rulekit.results.run import Run
 from rulekit.scoring.rules import Rules
 from rulekit.store import open_store
 
@@ -51,7 +54,7 @@ def compare(*runs: Ranking | Run | str | int, db: Db = None, top: Any = None, **
             yield from in_memory
             yield from (with_geometry(store.load(run), host) for run in stored) if store else ()
 
-        scored = (_with_nearest_known(_with_measures(ranking, view, host), host) for ranking in rankings())
+        scored = (_with_nearest_known(_with_measures(ranking, view, host), view, host) for ranking in rankings())
         return compare_rankings(scored, best or BEST, runs=len(in_memory) + len(stored) > 1, measures=True)
 
 
@@ -63,36 +66,22 @@ def stored_runs(store: "Store", names: Sequence[Run | str | int]) -> list[Run]:
 
 def _with_measures(ranking: Ranking, view: View, host: Host) -> Ranking:
     """The measures that are asked for take the place of the run's own as the ones to be judged."""
-    outdated = [choice for choice in view.measures if _is_outdated(choice, ranking.run, host)]
-    stored = {name: column for name, column in ranking.run.columns.items() if name not in outdated}
-    columns = ScoreColumns.of(view, host, stored=stored)
+    columns = ScoreColumns.of(view, host, stored=current_columns(ranking.run, view, host))
     if not columns.asked:
         return ranking
-    run = replace(ranking.run, columns=stored, settings={**ranking.run.settings, "measures": list(columns.asked)})
-    return rescored(
-        replace(ranking, scores={name: ranking.scores[name] for name in stored}, run=run), columns, view.data
-    )
+    run = replace(ranking.run, settings={**ranking.run.settings, "measures": list(columns.asked)})
+    return rescored(replace(ranking, run=run), columns, view.data)
 
 
-def _is_outdated(measure: Any, run: Run, host: Host) -> bool:
-    """Whether the run has this measure's scores from before its plugin was edited."""
-    if measure not in run.columns or measure in (*STANDARD_COLUMNS, *HOLDOUT_COLUMNS):
-        return False
-    try:
-        plugin = host.bind(Measure, measure).plugin
-    except UsageError:  # a teammate without the plugin reads the stored scores
-        return False
-    return plugin not in run.plugins or run.plugins[plugin]["digest"] != host.plugins[plugin].digest
-
-
-def _with_nearest_known(ranking: Ranking, host: Host) -> Ranking:
+def _with_nearest_known(ranking: Ranking, view: View, host: Host) -> Ranking:
     """With a column for whichever known measure is nearest to each added one, so that "new" means new to rulekit."""
     added = added_measures(ranking.run)
     if not added or len(ranking) < 2:
         return ranking
+    rules = _with_tables(ranking, view)
     rows = np.random.default_rng(0).choice(ranking.order, min(len(ranking), _SAMPLE), replace=False)
     scores = {name: column[rows] for name, column in ranking.scores.items()}
-    sample = Rules(ranking.rules.take(rows), lambda label: host.bind(Measure, label), scores=scores)
+    sample = Rules(rules.take(rows), lambda label: host.bind(Measure, label), scores=scores)
     for measure in host.all(Measure):
         if measure.per_rule and set(measure.needs) <= {"counts", "tables"}:
             try:
@@ -104,6 +93,16 @@ def _with_nearest_known(ranking: Ranking, host: Host) -> Ranking:
     np.fill_diagonal(agreement, 0)
     nearest = dict.fromkeys(names[agreement[names.index(name)].argmax()] for name in added)
     columns = ScoreColumns.of(View.of({"measures": list(nearest)}), host, stored=ranking.run.columns)
-    whole = Rules(ranking.rules, columns.bind, scores=ranking.scores)
+    whole = Rules(rules, columns.bind, scores=ranking.scores)
     run = replace(ranking.run, columns={**ranking.run.columns, **columns.records()})
     return replace(ranking, scores={**ranking.scores, **columns.score(whole, ("counts", "tables"))}, run=run)
+
+
+def _with_tables(ranking: Ranking, view: View) -> RuleSet:
+    """The store does not hold the tables of attribute rules, so they are counted again where the data is at hand."""
+    if ranking.rules.kind == "attributes" and isinstance(ranking.rules.statistics, GivenStatistics):
+        try:
+            return counted_again(ranking, view.data)
+        except MissingInput:
+            warn("Without the run's data, a measure can be new only to the run's own columns. Add --data FILE.")
+    return ranking.rules

@@ -124,3 +124,12 @@ def test_on_groceries_the_orders_hold_as_often_as_the_reference_says(shared):
     expected = {"lift": 0.14, "leverage": 0.59, "du": 0.16, "default order": 0.99}
     found = {name: np.mean([rows[name]["hold_far"] for rows in splits]) / 50 for name in expected}
     assert found == pytest.approx(expected, abs=0.06)
+
+
+def test_stored_attribute_rules_are_counted_again_to_find_the_nearest_measure(cli, write):
+    cells = np.random.default_rng(0).choice(list("xyz"), (200, 5))
+    write("t.csv", "a,b,c,d,e\n" + "".join(",".join(row) + "\n" for row in cells))
+    cli("rank", "t.csv", "--layout", "table", "--source", "attributes", "--measure", "general:alpha=2")
+    assert "orders these rules as chi-squared does" in " ".join(cli("compare").out.split())
+    write("t.csv", "changed")
+    assert "--data" in cli("compare").err

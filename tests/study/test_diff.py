@@ -93,8 +93,8 @@ def test_settings_and_changed_content_are_listed_apart_from_the_rows(cli, rank, 
     (shop / "baskets.csv").write_bytes((shop / "baskets-next-month.csv").read_bytes())
     rank("--weight", "gin=3", support=0.03)
     listed = {difference.what: difference[1:] for difference in diff(1, 2).settings}
-    assert listed.keys() == {"data", "min_support", "weight", "records", "depth"}
-    assert (listed["min_support"], listed["weight"]) == (("0.02", "0.03"), ("default", "gin=3"))
+    assert listed.keys() == {"data", "min_support", "weight.gin", "records", "depth"}
+    assert (listed["min_support"], listed["weight.gin"]) == (("0.02", "0.03"), ("default", "3.0"))
     outcome = cli("diff", 1, 2, "--format", "csv", "--top", 3)
     assert "min_support" in outcome.err
     rows = list(csv.DictReader(io.StringIO(outcome.out)))

@@ -136,3 +136,9 @@ def test_output_is_the_report_or_the_summary_and_never_an_input(cli, shop, calls
     assert "smoothed:prior=50" in Path("report.html").read_text()
     cli("run", shop / "study.yaml", "--output", "summary.csv")
     assert [row["run"] for row in csv.DictReader(Path("summary.csv").read_text().splitlines())] == list("1324")
+
+
+def test_a_long_study_s_table_compares_each_run_with_the_first(cli, write):
+    write("b.csv", "a,b\na,b,c\nb,c\na\n")
+    study = write("s.yaml", f"data: b.csv\nlayout: basket\nmin_support: 1\nsweep: {{seed: {list(range(25))}}}")
+    assert cli("run", study).out.count("1.00     100%") == 25
