@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from rulekit.base.notices import progress
 from rulekit.base.threads import in_threads, spans, thread_count
 from rulekit.counting import eclat_kernels
 from rulekit.counting.baskets import RankedBaskets
-from rulekit.counting.eclat_kernels import CELLS, COUNT, DONE, ITEM, NODES_FULL, PARENT, POOL_FULL, SURE, USED
+from rulekit.counting.eclat_kernels import CELLS, COUNT, ITEM, NODES_FULL, PARENT, POOL_FULL, SURE, USED
 from rulekit.counting.search import Search
 from rulekit.counting.trie import Trie
 from rulekit.model.arrays import Codes
@@ -41,8 +40,10 @@ def frequent_sets(baskets: RankedBaskets, search: Search) -> tuple[Trie, Codes]:
         if not hasattr(local, "scratch"):
             local.scratch = _new_scratch(baskets)
         scratch, totals = local.scratch, np.zeros(3, np.int64)
-        fixed: tuple[Any, ...] = (*baskets, search.conflicts.offsets, search.conflicts.codes, span, thresholds, limits)
-        while (status := eclat_kernels.search(*fixed, stop, *vars(scratch).values(), totals)) != DONE:
+        fixed = (*baskets, search.conflicts.offsets, search.conflicts.codes, span, thresholds, limits, stop)
+        while status := eclat_kernels.search(
+            *fixed, scratch.projected, scratch.starts, scratch.pool, scratch.nodes, totals
+        ):
             if status == NODES_FULL:
                 scratch.nodes = np.empty((3, 4 * scratch.nodes.shape[1]), np.int32)
             elif status == POOL_FULL:

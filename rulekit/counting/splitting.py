@@ -42,8 +42,8 @@ def split_sets(
     fixed = (*table.arrays, trie.item, children, ranks_of(trie.ranked, item_count), eligible, in_x, in_y)
 
     def split(span: tuple[int, int]) -> Codes:
-        rules = np.empty((3, room[span[1]] - room[span[0]] + 1), np.int32)
-        return rules[:, : trie_kernels.split_in_two(*fixed, span, longest, tuple(confidence), rules)]
+        rules: Codes = np.empty((3, room[span[1]] - room[span[0]] + 1), np.int32)
+        return rules[:, : trie_kernels.split_in_two(*fixed, span, longest, (*confidence,), rules)]
 
     with progress("Making rules", len(cuts) - 1) as advance:
         for batch in in_threads(split, pairwise(cuts)):

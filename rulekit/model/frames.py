@@ -75,7 +75,7 @@ def typed_column(scores: Scores, dtype: type[np.int64] | type[np.bool_]) -> Any:
     import pandas as pd
 
     if np.isnan(scores).any():
-        return pd.array(scores, dtype="Int64" if dtype is np.int64 else "boolean")
+        return pd.Series(scores).astype("Int64" if dtype is np.int64 else "boolean").array
     return scores.astype(dtype)
 
 

@@ -66,7 +66,7 @@ def require_plugins(client: "Client", spec: Spec) -> None:
 
 def submit(client: "Client", function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
     """Run a function on some worker. One that joined after `connect` is checked too."""
-    return client.submit(_checked, _version(), function, *arguments, pure=False)  # type: ignore[no-any-return,no-untyped-call]
+    return client.submit(_checked, _version(), function, *arguments, pure=False)
 
 
 def results(futures: Sequence["Future[Any]"], description: str) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """Rules that were not mined here: counted on the data, if there is any, and filtered by the options typed."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def _reach_thresholds(spec: Spec, rules: RuleSet) -> Mask:
     """Correctly rounded ratios of whole numbers compare as the exact ones do, so 7 of 25 passes 0.28."""
     kept = np.ones(len(rules), bool)
     counts, reported = rules.counts, rules.statistics.reported
-    least = {"confidence": spec.min_confidence}
+    least: dict[str, Fraction | int | None] = {"confidence": spec.min_confidence}
     if spec.min_support is not None:
         least["count" if isinstance(spec.min_support.value, int) else "support"] = spec.min_support.value
     for name, threshold in least.items():
@@ -96,7 +97,7 @@ def _hold_conflicts(rules: RuleSet, conflicts: Ragged) -> Mask:
 def _warn_of_absent_items(rules: RuleSet, records: Records, ignored: Mask) -> None:
     """Given rules may name items that no record holds."""
     used = rules.used_items() & ~ignored
-    absent = [rules.items[code] for code in np.flatnonzero(used & (records.item_counts == 0))]
+    absent = [rules.items[code] for code in np.flatnonzero(used & (records.item_counts == 0)).tolist()]
     examples = ", ".join(f'"{item}"' for item in absent[:5]) + (", …" if len(absent) > 5 else "")
     if absent and len(absent) == used.sum():
         present = [f'"{records.items[code]}"' for code in np.argsort(-records.item_counts)[:3]]

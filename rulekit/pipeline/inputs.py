@@ -11,9 +11,10 @@ from rulekit.base.notices import collected_notes, note, repeat_quietly
 from rulekit.base.spec import DataOptions, OntologyOptions, Spec
 from rulekit.counting.records import LocalRecords, Records
 from rulekit.model.ontology import Ontology
-from rulekit.model.rules import RuleSet
+from rulekit.model.rules import Kind, RuleSet
 from rulekit.pipeline import ontologies
 from rulekit.pipeline.plan import Plan
+from rulekit.pipeline.preparing import Prepared, prepare
 from rulekit.pipeline.searching import call_source
 from rulekit.results.run import InputRecord
 from rulekit.scoring.request import Request
@@ -64,13 +65,22 @@ class Inputs:
             if isinstance(spec.rules, RuleSet):
                 return spec.rules
             if hasattr(spec.rules, "ranked_rules"):
-                return spec.rules.ranked_rules()  # type: ignore[no-any-return]
+                return spec.rules.ranked_rules()
             if isinstance(spec.rules, Path) and not spec.rules.exists():
                 return self._published(spec.rules)
             return call_source(plan.source, Request(rules=spec.rules))
 
         sources = [_state(source) for source in (spec.rules, spec.source, *spec.plugins, *parameter_files(plan))]
         return self.kept("rules", sources, spec, read)
+
+    def prepared(self, plan: Plan, kind: Kind, given: RuleSet | None) -> tuple[Prepared, dict[str, Any]]:
+        """The inputs ready for counting, and the settings that reading the data chose."""
+        spec = plan.spec
+        records, chosen = self.records(spec) if spec.has_data else (None, {})
+        ontology = self.ontology(plan) if spec.ontology else None
+        settings = [spec.settings(OntologyOptions), spec.exclude, spec.level, spec.propagate, spec.holdout, spec.seed]
+        key = [kind, records, ontology, given, _state(spec.map), settings]
+        return self.kept("prepared", key, spec, lambda: prepare(spec, kind, records, ontology, given)), chosen
 
     def kept(self, what: str, key: Any, spec: Spec, make: Callable[[], Value]) -> Value:
         """`make()`, unless the last `what` had this key. Holding `spec` keeps the ids of its objects unique."""
@@ -80,7 +90,7 @@ class Inputs:
             self._kept.pop(what, None)
             with collected_notes() as notes:
                 self._kept[what] = key, make(), notes, spec
-        return self._kept[what][1]  # type: ignore[no-any-return]
+        return self._kept[what][1]
 
     def fingerprints(self, plan: Plan) -> list[InputRecord]:
         """A digest of every input. Those that are no plain files are read for it."""

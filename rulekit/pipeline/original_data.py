@@ -44,5 +44,5 @@ def counted_again(ranking: Ranking, data: tuple[Any, ...]) -> RuleSet:
     if not from_files and [records.pattern.digest] != digests:
         raise different
     grounding = ranking.grounding() if any(name in run.settings for name in _RESHAPING) else None
-    prepared = prepare(spec, rules.kind, records, grounding and grounding.ontology, rules)
+    prepared = prepare(spec, rules.kind, records, grounding.ontology if grounding else None, rules)
     return recounted(rules, prepared)

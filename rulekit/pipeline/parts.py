@@ -46,7 +46,7 @@ def read_in_parts(spec: Spec, client: "Client") -> tuple[SpreadRecords, dict[str
         return None
     options = DataOptions(**{entry.name: getattr(spec, entry.name) for entry in fields(DataOptions)})
     options = replace(options, domains=spec.domains.absolute() if isinstance(spec.domains, Path) else spec.domains)
-    groups = _groups([file.absolute() for file in files], len(client.nthreads()))  # type: ignore[no-untyped-call]
+    groups = _groups([file.absolute() for file in files], len(client.nthreads()))
     chosen = cluster.submit(client, _settle, options, [file for group in groups for file in group]).result()
     _require_pinned_bins(options, chosen.get("bins", {}))
     readings = [replace(options, **chosen, data=tuple(group)) for group in groups]
@@ -146,7 +146,9 @@ def _require_few_numbers(options: DataOptions, vocabulary: Dataset) -> None:
         return
     typed, of_item = _typed_bins(options), vocabulary.columns.of_item
     for column, name in enumerate(vocabulary.columns.names):
-        values = texts_of([vocabulary.items[code][len(name) + 1 :] for code in np.flatnonzero(of_item == column)])
+        values = texts_of(
+            [vocabulary.items[code][len(name) + 1 :] for code in np.flatnonzero(of_item == column).tolist()]
+        )
         if len(values) > MAX_UNBINNED_VALUES and name.casefold() not in typed:
             is_number = numeric(values)
             if is_number.sum() > MAX_UNBINNED_VALUES and (is_number | placeholders(values)).all():

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -91,7 +92,7 @@ def with_items(prepared: Prepared, items: Sequence[str], known: Prepared | None 
         for part in (prepared.records, prepared.held_out)
     )
     conflicts = prepared.conflicts and Ragged.concatenate([prepared.conflicts, Ragged.of([()] * len(added))])
-    changes = {"records": records, "held_out": held_out, "conflicts": conflicts}
+    changes: dict[str, Any] = {"records": records, "held_out": held_out, "conflicts": conflicts}
     return replace(prepared, items=vocabulary, grounding=grounding, columns=None, **changes)
 
 
@@ -116,7 +117,7 @@ def _without(prepared: Prepared, excluded: Mask, kind: Kind) -> Prepared:
     if records is not None and kind == "items":
         baskets = records.pattern.baskets
         records = records.reshaped(replace(records.pattern, baskets=baskets.keep(~excluded[baskets.codes])))
-    names = frozenset(prepared.items[code] for code in np.flatnonzero(excluded))
+    names = frozenset(prepared.items[code] for code in np.flatnonzero(excluded).tolist())
     note(f"Leaving out {plural(len(names), kind.removesuffix('s'))}.")
     return replace(prepared, records=records, excluded=names)
 
@@ -131,6 +132,6 @@ def _reshaped(spec: Spec, before: Prepared, records: Records, grounding: Groundi
         if has_nested_items(grounding, records.item_counts > 0):
             note("Some items are ancestors of others. If a record implies its items' ancestors, add --propagate.")
         return before
-    changes = {"grounding": grounding, "columns": data.columns, "conflicts": conflicts}
+    changes: dict[str, Any] = {"grounding": grounding, "columns": data.columns, "conflicts": conflicts}
     after = replace(before, items=data.items, records=records.reshaped(data), **changes)
     return with_items(after, given.items if given else (), known=before)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rulekit.base.errors import InputError
-from rulekit.base.notices import collected_notes, progress, repeat_quietly
+from rulekit.base.notices import collected_notes, progress
 from rulekit.base.spec import Spec
 from rulekit.counting.evidence import solid_thresholds
 from rulekit.model.rules import RuleSet
@@ -14,7 +14,7 @@ from rulekit.model.statistics import GivenStatistics
 from rulekit.pipeline import given, provenance
 from rulekit.pipeline.inputs import Inputs
 from rulekit.pipeline.plan import Plan
-from rulekit.pipeline.preparing import Prepared, prepare, with_items
+from rulekit.pipeline.preparing import Prepared, with_items
 from rulekit.pipeline.searching import call_source, request_for, search
 from rulekit.results.highlights import highlights
 from rulekit.results.ranking import Ranking
@@ -92,8 +92,7 @@ class Runner:
         rules = None if source.needs_data else self.inputs.given_rules(plan)
         kind = source.kind if rules is None else rules.kind
         plan.check_kind(kind, rules)
-        records, chosen = self.inputs.records(spec) if spec.has_data else (None, {})
-        prepared = prepare(spec, kind, records, self.inputs.ontology(plan) if spec.ontology else None, rules)
+        prepared, chosen = self.inputs.prepared(plan, kind, rules)
         geometry = plan.geometry(prepared.grounding)
 
         def find() -> Found:
@@ -113,7 +112,6 @@ class Runner:
         if stored is None or stored[0].kind != "items" or list(stored[0].items) != list(prepared.items):
             return None
         rules, run = stored
-        repeat_quietly(note for note in run.notes if note.startswith("Chose "))
         return Found(rules, run.chosen, {int(length): z for length, z in run.solid_at.items()})
 
 

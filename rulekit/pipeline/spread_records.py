@@ -7,7 +7,7 @@ and whatever any of them found is then counted on all.
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -91,7 +91,7 @@ class SpreadRecords(Records):
 
     def _total(self, description: str, count: Callable[..., Any], *arguments: Any) -> NDArray[np.int64]:
         futures = [cluster.submit(self.client, count, part, *arguments) for part in self.parts]
-        return sum(counts.astype(np.int64) for counts in cluster.results(futures, description))
+        return reduce(np.add, (counts.astype(np.int64) for counts in cluster.results(futures, description)))
 
     def _shared(self, value: Any) -> "Future[Any]":
         """Sent once. Unlike scattered data it survives the loss of a worker, since the scheduler keeps the task."""

@@ -11,6 +11,7 @@ from rulekit.base.errors import UsageError
 from rulekit.base.spec import SideOptions, Spec, View
 from rulekit.contract.descriptors import Distance, Measure, SetDistance
 from rulekit.host.registry import Host
+from rulekit.model.rules import RuleSet
 from rulekit.pipeline.columns import HOLDOUT_COLUMNS, ScoreColumns, available_inputs
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import STANDARD_COLUMNS, ColumnRecord, Run
@@ -103,9 +104,19 @@ def rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> 
         return ranking
     solid_at = {int(length): z for length, z in run.solid_at.items()}
     known = {name: scores for name, scores in ranking.scores.items() if name not in columns.measures}
-    scored = Rules(rules, columns.bind, ranking.geometry(), scores=known, solid_at=solid_at)
+    scored = Rules(rules, columns.bind, _geometry_for(rules, ranking), scores=known, solid_at=solid_at)
     scores = {**ranking.scores, **columns.score(scored, available)}
     return replace(ranking, scores=scores, run=replace(run, columns={**run.columns, **columns.records()}))
+
+
+def _geometry_for(rules: RuleSet, ranking: Ranking) -> Geometry | None:
+    """Rules that were counted again may number their items differently."""
+    geometry = ranking.geometry()
+    if geometry is None or rules is ranking.rules:
+        return geometry
+    concept_of = dict(zip(ranking.rules.items, geometry.grounding.concepts, strict=True))
+    concepts = np.array([concept_of.get(item, -1) for item in rules.items], np.int32)
+    return Geometry(replace(geometry.grounding, concepts=concepts), geometry.distance, geometry.set_distance)
 
 
 def _reordered(ranking: Ranking, by: str | None, reverse: bool) -> Ranking:
