@@ -38,16 +38,17 @@ def level_columns(table: Table) -> Levels:
     columns = [
         column for column in range(len(table.header)) if column not in (label, id) and _may_be_level(table, column)
     ]
+    twins = _twins(table, columns)
     if id is None and len(columns) > 2:
-        id = _id_column(table, columns)
-    if id is not None and label is None:
-        named = table.matching(LABEL) + table.matching(DESCRIPTION)
-        label = next((column for column in named if column in columns and column != id), None)
-    columns = [column for column in columns if column not in (label, id)]
-    if len(columns) > 2 and label is None and set(columns) & set(table.matching(ITEM)) - set(table.matching(LABEL)):
-        label = next((column for column in table.matching(LABEL) if column in columns), None)
-    columns = [column for column in columns if column != label]
-    columns = _without_twins(table, [c for c in columns if len(columns) < 3 or c not in table.matching(DESCRIPTION)])
+        id = _id_column(table, columns, twins)
+    names = [column for column in table.matching(LABEL) if column in columns]
+    descriptions = [column for column in table.matching(DESCRIPTION) if column in columns and len(columns) > 2]
+    has_item_column = any(column in columns and column not in names for column in table.matching(ITEM))
+    if label is None and id is not None:
+        label = twins.get(id, next(iter(names + descriptions), None))
+    elif label is None and has_item_column and len(columns) > 2:
+        label = next(iter(names), None)
+    columns = [column for column in columns if column not in (label, id, *descriptions, *twins)]
     if len(columns) + (id is not None) < 2:
         raise _unclear(table, "A hierarchy needs a column of parents or at least two columns of levels")
     return _with_id(table, _ordered(table, columns), label, id)
@@ -72,13 +73,12 @@ def _may_be_level(table: Table, column: int) -> bool:
     return not row_numbers
 
 
-def _id_column(table: Table, columns: list[int]) -> int | None:
+def _id_column(table: Table, columns: list[int], twins: dict[int, int]) -> int | None:
     """A column of codes with one value a row."""
-    for column in columns:
-        coded = IDENTIFIER.fullmatch(table.keys[column]) or (not table.has_header and table.all_match(column, r"\d+"))
-        if coded and len(table.values(column)) > 0.9 * len(table.body):
-            return column
-    return None
+    coded = [column for column in table.matching(IDENTIFIER) if column in columns] + list(twins)[::-1]
+    if not table.has_header:
+        coded = [column for column in columns if table.all_match(column, r"\d+")]
+    return next((column for column in coded if len(table.values(column)) > 0.9 * len(table.body)), None)
 
 
 def _with_id(table: Table, columns: list[int], label: int | None, id: int | None) -> Levels:
@@ -91,16 +91,16 @@ def _with_id(table: Table, columns: list[int], label: int | None, id: int | None
     return Levels(columns, label, id) if own_rows and ends_in_items else Levels([*columns, id], label)
 
 
-def _without_twins(table: Table, columns: list[int]) -> list[int]:
-    """Of `aisle` and `aisle_id`, the name."""
-    stems = {table.keys[column].removesuffix("name") for column in columns}
-    twins = [
-        c
-        for c in columns
-        for end in ("id", "code")
-        if table.keys[c].endswith(end) and table.keys[c][: -len(end)] in stems
-    ]
-    return [column for column in columns if column not in twins]
+def _twins(table: Table, columns: list[int]) -> dict[int, int]:
+    """Each column of codes that has a column of names beside it: `aisle_id` and `aisle`, `Family` and `Family Name`."""
+    by_key = {table.keys[column]: column for column in columns}
+    twins: dict[int, int] = {}
+    for key, column in by_key.items():
+        stem = re.sub(r"(id|code)$", "", key)
+        for other in (stem + "name", stem + "title", stem):
+            if stem and other != key and other in by_key:
+                twins.setdefault(column, by_key[other])
+    return twins
 
 
 def _ordered(table: Table, columns: list[int]) -> list[int]:

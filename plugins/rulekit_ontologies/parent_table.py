@@ -12,11 +12,12 @@ from rulekit.api.ontologies import OntologyDraft
 from rulekit.api.reading import name_key
 from rulekit_ontologies.amounts import positive_number
 from rulekit_ontologies.spellings import note_spellings, usual_spellings
-from rulekit_ontologies.table import CHILD, DESCRIPTION, IDENTIFIER, ITEM, LABEL, NUMBERED_LEVEL, PARENT, Table
+from rulekit_ontologies.table import CHILD, DESCRIPTION, GROUP, IDENTIFIER, ITEM, LABEL, NUMBERED_LEVEL, PARENT, Table
 
 _IS_A = {"", "isa", "subclassof", "rdfs:subclassof", "subclass", "broader", "skos:broader"}
 _NO_PARENT = {"", "NULL", "\\N"}
 _WIDEST_SEARCHED = 40
+_WIDEST_UNNAMED = 12
 
 Key = TypeVar("Key")
 
@@ -24,45 +25,44 @@ Key = TypeVar("Key")
 def parent_columns(table: Table) -> tuple[int, int] | None:
     """(concept, parent) if the table is of this kind."""
     options = table.file.options
-    columns = range(min(len(table.header), _WIDEST_SEARCHED))
     children = [table.chosen(options.id_column, "--id-column")] if options.id_column else table.matching(CHILD)
-    children = children or list(columns)
-    parents = table.matching(PARENT)
+    children = children or list(range(min(len(table.header), _WIDEST_SEARCHED)))
+    parents = table.matching(PARENT)[:_WIDEST_SEARCHED]
     if options.parent_column:
         parents = [table.chosen(options.parent_column, "--parent-column")]
     elif any(key.startswith("grandparent") for key in table.keys):
         return None
-    values = {column: table.values(column) for column in {*columns, *children, *parents}}
+    likely = [*table.matching(IDENTIFIER), *table.matching(ITEM)]
 
-    def declared_share(child: int, parent: int) -> float:
-        """Of the parents, those that have a row of their own in which they are not their own parent."""
-        codes = table.body.codes(child)
-        return float(np.isin(values[parent], codes[codes != table.body.codes(parent)]).mean())
+    def fit(pair: tuple[int, int]) -> tuple[float, ...]:
+        child, parent = pair
+        has_parents = len(table.values(parent)) > 0
+        return has_parents, _declared_share(table, *pair), -[*likely, child].index(child), len(table.values(child))
 
-    pairs = [(c, p) for p in parents for c in children if c not in parents and len(values[c])]
-    if pairs:
-        likely = [*table.matching(IDENTIFIER), *table.matching(ITEM)]
-        filled = [pair for pair in pairs if len(values[pair[1]])] or pairs
+    pairs = [(c, p) for p in parents for c in children if c not in parents and len(table.values(c))]
+    if not pairs and not table.matching(NUMBERED_LEVEL) and len(table.header) <= _WIDEST_UNNAMED:
+        every = permutations(range(len(table.header)), 2)
+        pairs = [pair for pair in every if pair[0] in children and _holds_parents(table, *pair)]
+    return max(pairs, key=fit, default=None)
 
-        def fit(pair: tuple[int, int]) -> tuple[float, int, int]:
-            share = declared_share(*pair) if len(values[pair[1]]) else 0
-            return share, -[*likely, pair[0]].index(pair[0]), len(values[pair[0]])
 
-        return max(filled, key=fit)
-    if table.matching(NUMBERED_LEVEL) or len(columns) > 12:
-        return None
-    # Without a telling name, a column is one of parents if most of its values have rows of their own. Whole numbers
-    # in a wider table may agree by chance.
-    shares = {
-        (child, parent): declared_share(child, parent)
-        for child, parent in permutations(columns, 2)
-        if child in children and 0 < len(values[parent]) <= len(values[child]) and table.body.codes(child).all()
-        if len(columns) == 2 or not table.all_match(parent, r"\d+")
-    }
-    best = max(shares, key=shares.__getitem__, default=None)
-    if best is None or shares[best] < 0.5:
-        return None
-    return best if len(values[best[0]]) >= len(table.body) * (0.5 if len(columns) == 2 else 0.8) else None
+def _declared_share(table: Table, child: int, parent: int) -> float:
+    """Of the parents, those that have a row of their own in which they are not their own parent."""
+    codes, parents = table.body.codes(child), table.values(parent)
+    return np.count_nonzero(np.isin(parents, codes[codes != table.body.codes(parent)])) / max(len(parents), 1)
+
+
+def _holds_parents(table: Table, child: int, parent: int) -> bool:
+    """Without a telling name, a column is one of parents if its values have rows of their own."""
+    alone = len(table.header) == 2
+    codes, concepts = table.body.codes(child), len(table.values(child))
+    if not codes.all() or concepts < max(len(table.values(parent)), len(codes) * (0.5 if alone else 0.8)):
+        return False
+    if table.all_match(parent, r"\d+") and (not alone or parent in table.matching(GROUP)):
+        return False  # item 3 is not group 3
+    share = _declared_share(table, child, parent)
+    # Where an item may have its group's name, as `sausage` in `sausage`, a few shared names prove nothing.
+    return share >= 0.5 or (alone and share > 0 and not np.any(codes == table.body.codes(parent)))
 
 
 def read_parent_table(table: Table, child: int, parent: int) -> OntologyDraft:

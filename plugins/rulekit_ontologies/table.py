@@ -22,7 +22,9 @@ ITEM = re.compile(rf"(items?|products?|articles?|leaf|child|labels?|names?|sku)(
 LABEL = re.compile(rf"({_THING}|pref|preferred|display)?(labels?|names?|title)")
 DESCRIPTION = re.compile(rf"({_THING})?desc(ription)?")
 NUMBERED_LEVEL = re.compile(r"((?:\w*level|tier|lvl|l|cat|category|depth|rank))(\d{1,3})(name|label)?")
-GROUP = re.compile(r"(sub)?(category|group|department|dept|aisle|shelf|section|family|division|type|class)(name)?")
+GROUP = re.compile(
+    r"(sub)?(category|group|department|dept|aisle|shelf|section|family|division|type|class)(name|id|code)?"
+)
 DETAIL = re.compile(
     r"\w*(price|cost|weight|count|date|url)|unnamed:\d+|index|qty|quantity|stock|amount|notes?|comments?|remarks?"
     r"|definition|level|depth|(is)?active|status|membership|relation|synonyms?|vat|units?"

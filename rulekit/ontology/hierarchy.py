@@ -163,11 +163,10 @@ def _merged(
     for name in sorted(names, key=lambda name: (name in guests, name not in labelled)):
         members[components[index[name]]].append(name)
     groups = [group for group in members.values() if len(group) > 1]
-    shown = sorted(" = ".join(group[:3]) + " = …" * (len(group) > 3) for group in groups)
+    equations = (" = ".join(group[:3]) + " = …" * (len(group) > 3) for group in groups)
+    shown = some(sorted(equations), 2)
     merged = plural(sum(map(len, groups)), "term")
-    note(
-        f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {some(shown, 2)}."
-    )
+    note(f"{whole.source}: merged {merged} that are equivalent or in an IS-A cycle into {len(groups):,}: {shown}.")
     kept = sorted(members, key=lambda component: members[component][0])
     position = {component: at for at, component in enumerate(kept)}
     return [members[c][0] for c in kept], {name: position[components[old]] for name, old in index.items()}

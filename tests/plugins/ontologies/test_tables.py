@@ -37,10 +37,13 @@ SAME_TREE = {
     "ragged up": "x,y,z/Apple,Fruit,Food/Kiwi,Fruit,Food/Beef,Meat,Food/Meat,Food,",
     "merged cells": "Dept,Shelf,Item/Food,Fruit,Apple/,,Kiwi/,Meat,Beef",
     "outline": "L1,L2,L3/Food,,/,Fruit,/,,Apple/,,Kiwi/,Meat,/,,Beef",
-    "prices": "product,price,category,department,is_active/Apple,1.5,Fruit,Food,y/Kiwi,2,Fruit,Food,y/Beef,9,Meat,Food,y",
+    "prices": "product,price,category,department,is_active"
+    "/Apple,1.5,Fruit,Food,y/Kiwi,2,Fruit,Food,y/Beef,9,Meat,Food,y",
     "sku": "sku,name,category,department/007,Apple,Fruit,Food/7,Kiwi,Fruit,Food/8,Beef,Meat,Food",
     "twin columns": "product_id,product_name,aisle_id,aisle,department_id,department"
     "/1,Apple,1,Fruit,1,Food/2,Kiwi,1,Fruit,1,Food/3,Beef,2,Meat,1,Food",
+    "codes and names": "Segment,Segment Name,Family,Family Name,Commodity,Commodity Name"
+    "/1,Food,11,Fruit,111,Apple/1,Food,11,Fruit,112,Kiwi/1,Food,12,Meat,121,Beef",
     "numbered paths": "1,Food,,/2,Food,Fruit,/3,Food,Fruit,Apple/4,Food,Fruit,Kiwi/5,Food,Meat,/6,Food,Meat,Beef",
     "item and path": "item,category/Apple,Food > Fruit/Kiwi,Food > Fruit/Beef,Food > Meat",
     "id and path": "id,path/1,Food/2,Food > Fruit/3,Food > Fruit > Apple/4,Food > Fruit > Kiwi/5,Food > Meat > Beef",
@@ -92,6 +95,11 @@ def test_shelves_of_one_name_in_every_department(load):
 def test_an_item_without_groups_does_not_inherit_those_above_it(load):
     ontology = load("t.csv", rows("dept,shelf,item/Food,Fruit,Apple/Food,Fruit,Kiwi/,,Bag/Food,,Salt"))
     assert arcs(ontology) == {("Fruit", "Food"), ("Apple", "Fruit"), ("Kiwi", "Fruit"), ("Salt", "Food")}
+
+
+def test_two_unnamed_columns_are_links_unless_they_are_items_and_group_numbers(load):
+    assert load("t.csv", rows("Begriff,Gruppe/a,X/b,Y/c,Z/d,a")).distance("d", "X") == 2
+    assert load("t.csv", rows("item,group/1,2/2,1/3,1/4,2")).distance("2 > 1", "4") == 2
 
 
 def test_ids_stay_text(load):
