@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from rulekit.base.errors import InputError
 from rulekit.base.notices import plural, warn
 from rulekit.base.spec import DataOptions
 from rulekit.base.threads import spans
@@ -55,6 +56,9 @@ def read_long(tables: Iterable[Table], options: DataOptions) -> tuple[Dataset, d
     sizes = np.zeros(len(basket_ids), np.int64)
     for piece in baskets:
         np.add.at(sizes, piece, 1)
+    if sizes[0] and sizes[1:].max(initial=0) <= 1:
+        cause = f'Column "{options.basket_column}" must give the basket on every row, but {sizes[0]:,} have none.'
+        raise InputError(table.source, cause)
     if sizes[0]:
         warn(f'Left out {plural(sizes[0], "row")} with nothing in column "{options.basket_column}".')
     offsets = offsets_of(sizes)

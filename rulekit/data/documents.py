@@ -8,6 +8,11 @@ from rulekit.data.files import Source
 
 MAX_DEPTH = 200
 MAX_ALIASED_VALUES = 1_000_000
+_YAML_HINTS = {
+    "\t": " Indent with spaces, not tabs.",
+    "\u00a0": " There is a no-break space here: type an ordinary one.",
+    "```": " Remove the ``` lines around it.",
+}
 
 
 def read_json(text: str, source: Source) -> Any:
@@ -36,7 +41,9 @@ def read_yaml(text: str, source: Source) -> Any:
             builder.take(type(event).__name__, event)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(source, f"This is not valid YAML: {error.problem}.", line) from error
+        nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line]) if line else ""
+        hint = next((hint for mark, hint in _YAML_HINTS.items() if mark in nearby), "")
+        raise InputError(source, f"This is not valid YAML: {error.problem}.{hint}", line) from error
     except yaml.YAMLError as error:
         raise InputError(source, f"This is not valid YAML: {str(error).splitlines()[0]}.") from error
     return builder.documents[0] if builder.documents else None

@@ -53,7 +53,7 @@ def _without_header(sample: Grid, options: DataOptions, needs_names: bool) -> Se
             return {"columns": ("basket", "item")}
         raise sample.error("This row is data, not a header. Name the columns with --columns a,b,c.", row)
     if (wide := basket_header(sample)) is not None:
-        return _BASKET if len(sample.row(wide)) < sample.width else None
+        return _BASKET if roles.numbered(sample.row(wide)) is None and sample.filled()[wide] < sample.width else None
     if sample.width == 1:
         if matching(sample.dictionary, WRITTEN_LIST)[whole.filled.codes].mean() < 0.5:
             return _BASKET

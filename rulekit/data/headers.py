@@ -68,9 +68,8 @@ def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[
     first = next(grids)
     start, header = find_start(sample_of(first), options, expected)
     if skipped := [row for row in range(start) if not _is_named_by(first.row(row), header or ())]:
-        note(
-            f"{short_name(first.source)}: skipped {plural(len(skipped), 'row')} above the data, {_quoted_start(first, skipped[0])}."
-        )
+        rows = plural(len(skipped), "row")
+        note(f"{short_name(first.source)}: skipped {rows} above the data, {_quoted_start(first, skipped[0])}.")
     grids = chain([first.take(slice(start, None)) if start else first], grids)
     names = column_names(header or ())
     warned = False

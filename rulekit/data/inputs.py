@@ -21,7 +21,7 @@ from rulekit.data.tables import Table
 from rulekit.data.typed import frame_tables, typed_tables
 
 _OTHER_FORMATS = re.compile(
-    r"<\?xml|<!doctype|<html|@prefix |@relation|format-version:|\{\s*\"|\[\s*[\[{]|[\[{]$", re.I
+    r"<\?xml|<!doctype|<html|@prefix |@relation|format-version:|\{\s*\"|\[\s*[\[{\"']|[\[{]$", re.I
 )
 _OTHER_SUFFIXES = (".json", ".jsonl", ".xml", ".html", ".owl", ".rdf", ".ttl", ".obo", ".yaml", ".yml", ".arff", ".pdf")
 _FORMATS = "Data is read from delimited text, Excel and Parquet files."

@@ -40,7 +40,7 @@ def list_cells(baskets: list[Any], source: Source, first: int) -> tuple[Texts, R
     if coded is None:
         items = list(chain.from_iterable(baskets))
         values = arrow_values(items)
-        if pa.types.is_nested(values.type):
+        if pa.types.is_nested(values.type) or (pa.types.is_large_string(values.type) and any(map(is_basket, items))):
             raise InputError(source, "A basket's items must be texts or numbers, not collections.")
         coded = encoded_as_text(values)
     texts, cells = coded[0], Ragged(offsets, coded[1])

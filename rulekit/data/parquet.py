@@ -30,8 +30,9 @@ def parquet_batches(path: Source) -> Iterator[pa.RecordBatch]:
             if file.metadata.num_rows == 0:
                 yield pa.RecordBatch.from_pylist([], schema).select(wanted)
             for batch in file.iter_batches(rows):
+                batch.validate(full=True)  # else damaged text fails later, far from its file
                 yield batch.select(wanted)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(path, f"The Parquet file is damaged or cut short ({error}).") from error
 
 

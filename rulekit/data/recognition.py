@@ -23,7 +23,7 @@ def settle_table(table: Table, options: DataOptions) -> Settings:
     """For the first piece of an input whose columns have names."""
     dropped = {table.position(name, "--drop") for name in options.drop}
     columns = [at for at in range(len(table.names)) if at not in dropped]
-    layout = options.layout or _implied_layout(table, options) or _layout(table, columns)
+    layout = options.layout or _implied_layout(table, columns, options) or _layout(table, columns)
     if layout == "long":
         return {"layout": layout, **_long_columns(table, columns, options)}
     if layout == "basket":
@@ -35,10 +35,14 @@ def settle_table(table: Table, options: DataOptions) -> Settings:
     return {"layout": layout, "drop": (*options.drop, *ids)} if ids else {"layout": layout}
 
 
-def _implied_layout(table: Table, options: DataOptions) -> str | None:
+def _implied_layout(table: Table, columns: list[int], options: DataOptions) -> str | None:
     if options.item_column and _holds_baskets(table, table.position(options.item_column, "--item-column")):
-        basket = options.basket_column and table.column(table.position(options.basket_column, "--basket-column"))
-        return "basket" if not basket or _is_unique(basket) else "long"
+        # Or else they are product names with commas in them.
+        if options.basket_column:
+            ids = table.column(table.position(options.basket_column, "--basket-column"))
+            return "basket" if _is_unique(ids) else "long"
+        is_typed = table.holds_lists(table.position(options.item_column, "--item-column"))
+        return "basket" if is_typed or not _basket_candidates(table, columns) else "long"
     if options.basket_column or options.item_column:
         return "long"
     return "table" if options.bins or options.domains is not None else None
@@ -57,7 +61,7 @@ def _layout(table: Table, columns: list[int]) -> str:
     basket, items = _basket_candidates(table, others), roles.best_named(table.names, others, roles.ITEM_NAMES)
     if not basket and any(roles.names_a_list(table.names[at]) and _holds_baskets(table, at) for at in others):
         return "basket"
-    if basket and (items or len(_possible_items(table, others, basket[0])) == 1):
+    if basket and (items or len(_possible_items(table, columns, basket[0])) == 1):
         return "long"
     has_record_ids = bool(ids) and not items
     if not has_record_ids and (basket or (len(others) > 1 and runs_of_ids(table.column(others[0])))):
@@ -103,8 +107,9 @@ def _are_labels(column: Column, width: int) -> bool:
 def _basket_candidates(table: Table, columns: list[int]) -> list[int]:
     """The best-named of the columns of ids that repeat. A few repeats count only where the name is that of an order."""
     for pattern, most in zip(roles.BASKET_NAMES, (1, 0.9, 0.9), strict=True):
-        named = [(at, table.column(at)) for at in roles.best_named(table.names, columns, [pattern])]
-        if found := [at for at, ids in named if 0 < ids.distinct < most * np.count_nonzero(ids.codes)]:
+        fitting = roles.best_named(table.names, columns, [pattern])
+        named = [(at, table.column(at)) for at in fitting if not table.holds_lists(at)]
+        if found := [at for at, ids in named if 0 < ids.distinct < most * len(ids.codes)]:
             return found
     return []
 

@@ -156,7 +156,7 @@ def frame_tables(frame: Any, source: Source, missing: Sequence[str], wanted: Col
     """A pandas DataFrame, in pieces unless it is sparse. Levels of its index count as columns if they are `wanted`."""
     if levels := [name for name in frame.index.names if name in wanted and name not in frame.columns]:
         frame = frame.reset_index(levels)
-    arrays = [series.values for _, series in frame.items()]
+    arrays = [each.to_numpy() if isinstance(each.dtype, np.dtype) else each.array for _, each in frame.items()]
     names = [name[-1] if isinstance(name, tuple) and frame.columns.levshape[0] == 1 else name for name in frame.columns]
     if any(hasattr(array, "sp_index") for array in arrays):
         return typed_tables(source, names, [arrays], missing)

@@ -7,9 +7,9 @@ import zlib
 from itertools import chain
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from rulekit.base.errors import InputError, unknown
+from rulekit.base.errors import InputError, UsageError, unknown
 from rulekit.base.notices import note
 from rulekit.data.files import ANY_EXPANSION_BYTES, MAX_EXPANSION, Source, short_name
 from rulekit.data.grid import Grid, filled_rows, find_column
@@ -23,6 +23,7 @@ _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>')
 
 def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
     """The named sheet, else the one with the most cells: the others tend to be notes."""
+    has_merges = b"opendocument" not in content[:100]  # the library does not know OpenDocument's
     try:
         _refuse_huge(content, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -32,20 +33,32 @@ def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
             if position is None:
                 raise unknown("sheet", name, names)
             names = [names[position]]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start]
-        if not sheets:
-            raise InputError(source, "It holds no cells.")
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+        sheet = _largest([book.get_sheet_by_name(each, load_merged_cells=has_merges) for each in names], source)
         rows = sheet.to_python()
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(source, f"This is not a workbook, or it is damaged or cut short ({error}).") from error
-    if len(sheets) > 1:
-        note(f'{short_name(source)}: read the largest of {len(sheets)} sheets, "{sheet.name}".')
     distinct, codes = encoded(texts_of(list(map(spelt, chain.from_iterable(rows)))))
     dictionary, recode = trimmed(distinct)
-    cells = Ragged(np.arange(len(rows) + 1) * len(rows[0]), recode[codes])
-    top = sheet.start[0] if sheet.start else 0
+    block, (top, left) = recode[codes].reshape(len(rows), -1), sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges if has_merges else ():
+        # An order's number, merged down its rows, belongs to each of them.
+        if 0 <= first - top < len(rows) and 0 <= column - left < block.shape[1]:
+            block[first - top : last - top + 1, column - left] = block[first - top, column - left]
+    cells = Ragged(np.arange(len(rows) + 1) * block.shape[1], block.ravel())
     return filled_rows(Grid(source, dictionary, cells, np.arange(len(rows)) + top + 1))
+
+
+def _largest(sheets: list[CalamineSheet], source: Source) -> CalamineSheet:
+    sheets = [sheet for sheet in sheets if sheet.start]
+    if not sheets:
+        raise InputError(source, "It is empty.")
+    largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    alike = [sheet.name for sheet in sheets if sheet.to_python(nrows=1) == largest.to_python(nrows=1)]
+    if len(alike) > 1:
+        raise UsageError(f"{source}: The sheets {', '.join(alike)} start alike. Name one with --sheet.")
+    if len(sheets) > 1:
+        note(f'{short_name(source)}: read the largest of {len(sheets)} sheets, "{largest.name}".')
+    return largest
 
 
 def _refuse_huge(content: bytes, source: Source) -> None:
