@@ -19,7 +19,7 @@ _EXTRAS = ("support", "distance", "id")
 _EXPENDABLE = ("count", "confidence", "lift")
 """Left out only to make room for columns that were asked for."""
 _HEADERS = {"confidence": "conf"}
-_LEAST_RULE_WIDTH = 30
+_LEAST_RULE_WIDTH = 20
 _MEETS_WIDTH = 16
 _REPR_ROWS, _REPR_WIDTH = 20, 100
 
@@ -33,7 +33,7 @@ def ranking_lines(ranking: Ranking, width: int) -> Iterator[str]:
     if "meet at" in columns and total_width(list(columns.values())) > width:
         columns["meet at"].width = min(columns["meet at"].width, _MEETS_WIDTH)
     room = width - (total_width(list(columns.values())) - rule.width)
-    if room >= min(rule.width, max(_LEAST_RULE_WIDTH, _typical_width(rule) // 2)):
+    if room >= min(rule.width, max(_LEAST_RULE_WIDTH, _typical_width(rule) * 2 // 3)):
         rule.width = min(rule.width, room)
         yield from table_lines(list(columns.values()))
     else:

@@ -13,7 +13,7 @@ def report(
     output: Annotated[Path, typer.Option("--output", metavar="FILE.html", help="The file to write.")],
     runs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RUN]...", help="A run, or a study's name. Further runs are compared with the first."),
+        typer.Argument(metavar="RUN", help="A run, or a study's name. Further runs are compared with the first."),
     ] = None,
     db: Db = None,
     **settings: Any,

@@ -32,6 +32,8 @@ def sections(facts: Facts) -> list[Section]:
         Section("scores", "Other measures", list(_scores(facts))),
         Section("reviews", "Reviews", list(_reviews(facts))),
     ]
+    if not facts.has_ontology:
+        every.insert(2, every.pop(0))  # what the run does know comes first
     return [section for section in every if section.sentences]
 
 

@@ -125,11 +125,10 @@ def test_the_map_counts_the_whole_run_and_a_click_filters(visit, food):
 
 def test_a_click_on_the_plot_selects_its_rule(visit, food):
     page = visit(food)
-    page.locator("#plot").scroll_into_view_if_needed()
-    mark = page.locator(".ring").bounding_box()
-    page.evaluate("document.querySelectorAll('tr.rule')[5].click()")
-    page.locator("#plot").scroll_into_view_if_needed()
-    page.mouse.click(mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2)
+    first = {axis: float(page.locator(".ring").get_attribute(f"c{axis}")) for axis in "xy"}
+    page.locator("tr.rule").nth(5).click()
+    expect(page.locator("#explanation")).not_to_contain_text(food.to_pandas().id[0])
+    page.locator("#plot").click(position=first)
     expect(page.locator("#explanation")).to_contain_text(food.to_pandas().id[0])
 
 

@@ -47,6 +47,9 @@ function drawSweepChart(chart, ids) {
   return lines;
 }
 
+/** A measure's name with its parameters is one long word. */
+const breakable = (text) => text.split(/(?<=[:,])/).map((part) => [part, html("wbr")]);
+
 function sweepRow(id, rule) {
   const { leaders, ranks, lead } = data.sweep;
   const name = rule
@@ -77,7 +80,7 @@ function setUpSweep() {
       "th",
       { scope: "col", class: "number" },
       run.name,
-      Object.entries(run.settings).map(([name, value]) => html("small", {}, `${name}: ${value}`)),
+      Object.entries(run.settings).map(([name, value]) => html("small", {}, breakable(`${name}: ${value}`))),
     );
   byId("sweep").append(
     html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Rule"), data.sweep.runs.map(heading))),

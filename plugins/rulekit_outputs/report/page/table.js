@@ -42,7 +42,10 @@ function ruleRow(rule) {
     ),
     headers.slice(2).map((header) => scoreCell(rule, header)),
   );
-  row.addEventListener("click", () => select(narrow.matches && state.selected === rule ? null : rule));
+  row.addEventListener("click", () => {
+    select(narrow.matches && state.selected === rule ? null : rule);
+    row.scrollIntoView({ block: "nearest" }); // an explanation that closed above it may have pulled it out of sight
+  });
   row.style.setProperty("--rank-length", number(rule.rank).length);
   rowOf.set(rule, row);
   return row;
