@@ -10,14 +10,16 @@ from rulekit_sources.imports.lines import RuleLines, numbered_lines
 from rulekit_sources.imports.listing import Listing, excerpt
 from rulekit_sources.imports.sides import arules_items, arules_separator, printed_separator
 
-HEADER = re.compile(r'^(?:##|#>)?[ \t",;]*(?P<first>rules|lhs|LHS)"?(?P<separator>[ \t,;]|$)[\w. \t",;]*$', re.M)
+HEADER = re.compile(
+    r'^(?:##|#>)?[ \xa0\t",;]*(?P<first>rules|lhs|LHS)"?(?P<separator>[ \xa0\t,;]|$)[\w. \xa0\t",;]*$', re.M
+)
 
 _KNITR_MARK = re.compile(r"(?:##|#>)\s*")
 _NAMES = re.compile(r"[A-Za-z][\w.]*(?:\s+[A-Za-z][\w.]*)*")
 _ROW_LABEL = re.compile(r"\[\d+\]\s*|\d+\s+")
 _OPENING = r'(?:"?\[?\d*\]?"?[\s,;]*)"?\{'
 _RULE_START = re.compile(_OPENING)
-_RULE = re.compile(_OPENING + r'(.*?)\}[\s",;]*(?:=>[\s",;]*)?\{(.*)\}"?([^{}]*)', re.S)
+_RULE = re.compile(_OPENING + r'(?>(.*?)\}[\s",;]*+(?:=>[\s",;]*+)?\{)(.*)\}"?([^{}]*+)', re.S)
 _BROKEN_LINE = ",\n"
 
 
@@ -27,7 +29,7 @@ def is_not_csv(text: str, header: re.Match[str]) -> bool:
     if not _RULE_START.match(_KNITR_MARK.sub("", first_row, count=1) if first_row.startswith("#") else first_row):
         return header["separator"] == " " and not re.search("[,;]", header[0])
     unquoted = header["separator"] == "," and '"{' not in text
-    return header["separator"] in ("", " ") or unquoted or '\\"' in text
+    return header["separator"] in ("", " ", "\xa0") or unquoted or '\\"' in text
 
 
 def read_arules(text: str, header: re.Match[str], source: str) -> Listing:
@@ -36,7 +38,7 @@ def read_arules(text: str, header: re.Match[str], source: str) -> Listing:
     names, numbers, rows = _joined_rows(lines, source)
     names = [name for name in names if name.lower() not in ("rules", "lhs", "rhs")]
     separator = header["separator"].strip() or None
-    rules, cells = RuleLines(source), []
+    rules, cells = RuleLines(source), list[str]()
     for number, row in zip(numbers, rows, strict=True):
         found = _RULE.fullmatch(row.replace('\\"', '"'))
         if not found:
@@ -65,7 +67,7 @@ def _joined_rows(lines: Iterator[tuple[int, str]], source: str) -> tuple[list[st
     first_row, continued = 0, None
     for number, line in lines:
         line = line[mark.end() :] if (mark := _KNITR_MARK.match(line)) else line
-        if not line.strip(",;") or line[0] == ">":  # the next command
+        if not line.strip(",;") or line.startswith((">", "```")):  # the next command, or a notebook's fence
             continue
         if continued is None and rows and rows[-1].endswith(",") and not _RULE_START.match(line):
             rows[-1] += "\n" + line

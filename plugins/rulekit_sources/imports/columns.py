@@ -1,7 +1,9 @@
 """Rules in named columns, from any kind of table."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -29,6 +31,7 @@ _FIGURES = {
     "n_xy": ("count", "count_full"),
 }
 _IDS_COMPARED = 100
+_UNHASHABLE = (list, set, np.ndarray)
 
 
 def figure_columns(header: Sequence[str]) -> dict[str, int]:
@@ -61,7 +64,7 @@ def read_columns(header: Sequence[str], column: Callable[[int], Any], origin: Or
     first = header[positions[0]]
     from_arules = first in ("rules", "LHS", "lhs") and "support" in at and ("x_support" in at or "n_xy" in at)
     x, y = map(column, positions) if len(positions) == 2 else _halved(_values(column(positions[0])), origin)
-    if _holds_lists(x) and _holds_lists(y) and x.type == y.type:
+    if _hold_lists(x, y):
         sides = _list_sides(x, y, origin)
     else:
         sides = _cell_sides(x, y, first if from_arules else None, origin)
@@ -78,16 +81,18 @@ def _halved(cells: Sequence[Any], origin: Origin) -> tuple[list[str], list[str]]
     try:
         for cell in cells:
             before, after = halves(str(cell))
-            x.append(before.strip())
-            y.append(after.strip())
+            x.append(intern(before.strip()))
+            y.append(intern(after.strip()))
     except ValueError as error:
         raise origin.error(len(x), str(error)) from error
     return x, y
 
 
-def _holds_lists(cells: Any) -> bool:
-    is_list = isinstance(cells, pa.ListArray | pa.LargeListArray)
-    return is_list and not pa.types.is_nested(cells.type.value_type) and not pa.types.is_null(cells.type.value_type)
+def _hold_lists(x: Any, y: Any) -> bool:
+    """Whether both are Arrow lists of plain values, which need no Python for each rule."""
+    if not isinstance(x, pa.ListArray | pa.LargeListArray) or x.type != y.type:
+        return False
+    return not pa.types.is_nested(x.type.value_type) and not pa.types.is_null(x.type.value_type)
 
 
 def _list_sides(x: pa.Array, y: pa.Array, origin: Origin) -> Sides:
@@ -125,6 +130,8 @@ def _distinct_cells(x: Any, y: Any, origin: Origin) -> tuple[list[Any], Codes]:
         both = pa.concat_arrays([x, y]).dictionary_encode("encode")
         return both.dictionary.to_pylist(), np.asarray(both.indices)
     cells = _values(x) + _values(y)
+    with suppress(TypeError):
+        return distinct(cells)
     try:
         return distinct(map(_hashable, cells))
     except TypeError:
@@ -133,7 +140,7 @@ def _distinct_cells(x: Any, y: Any, origin: Origin) -> tuple[list[Any], Codes]:
 
 
 def _hashable(cell: Any) -> Any:
-    return tuple(cell) if isinstance(cell, list | set | np.ndarray) else cell
+    return tuple(cell) if isinstance(cell, _UNHASHABLE) else cell
 
 
 def _is_flat(cell: Any) -> bool:

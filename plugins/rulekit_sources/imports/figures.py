@@ -137,7 +137,7 @@ def _checked(name: str, column: Scores, origin: Origin) -> Scores:
     elif name in COUNTS:
         wrong, allowed = (column < 0) | (column > 2**53) | (column > np.floor(column)), "a whole number from 0 up"
     elif name == "lift":
-        wrong, allowed = column < 0, "0 or more"
+        wrong, allowed = (column < 0) | np.isinf(column), "a finite number from 0 up"
     else:
         return column
     if wrong.any():

@@ -1,9 +1,12 @@
 """One rule a line: written by hand, or printed by efficient-apriori or SPMF."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
+from operator import itemgetter
+from sys import intern
 from typing import Any
 
 import pyarrow as pa
@@ -15,13 +18,14 @@ from rulekit_sources.imports.sides import QUOTED, items_of, plain_items
 
 ARROW = re.compile("==>|-->|=>|->|→|⇒|⟶")
 _ARROW_OUTSIDE_QUOTES = re.compile(rf"(?:^|(?<=[\s,{{]))(?:{QUOTED})|({ARROW.pattern})")
+_MANY_LINES = re.compile(r"(?s:.{1,1000000})[^\n]*\n?")
 _TITLE_LINES = 5
 _LIST_MARK = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 _WHOLE_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;]*')
 _LABELS = {"support": "supp?|support", "confidence": "conf|confidence", "lift": "lift", "n_xy": "count"}
 _FIGURES_START = re.compile(rf"(?i)\s*(?:{'|'.join(_LABELS.values())})\s*[:=]")
 _EFFICIENT_APRIORI = re.compile(r"conf: \S+, supp: \S+, lift: \S+, conv: \S+\)")
-_SPMF_RULE = re.compile(r"(.*?)==>(.+?)(#SUP:\s*\d.*#CONF:\s*\d.*)")
+_SPMF_RULE = re.compile(r"(?>(.*?)==>)(?>(.+?)(?=#SUP:))(#SUP:\s*+\d(?>.*?#CONF:)\s*+\d.*)")
 
 
 @dataclass
@@ -37,8 +41,8 @@ class RuleLines:
 
     def add(self, number: int, x: str, y: str, tail: str) -> None:
         self.numbers.append(number)
-        self.x.append(x)
-        self.y.append(y)
+        self.x.append(intern(x))  # rules share their sides, so this saves most of the memory
+        self.y.append(intern(y))
         self.tails.append(tail)
 
     @property
@@ -57,17 +61,17 @@ class RuleLines:
         return Listing(form, self.origin, split_sides(*distinct(self.x + self.y), split, self.origin), figures)
 
 
-def numbered_lines(text: str) -> list[tuple[int, str]]:
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, trimmed. Unlike `splitlines`, only real line ends count."""
-    lines = map(str.strip, text.split("\n"))
-    return [(number, line) for number, line in enumerate(lines, 1) if line]
+    pieces = (found[0].removesuffix("\n").split("\n") for found in _MANY_LINES.finditer(text))
+    return filter(itemgetter(1), enumerate(map(str.strip, chain.from_iterable(pieces)), 1))
 
 
 def read_lines(lines: Iterable[tuple[int, str]], source: str) -> Listing:
     """`a, b -> c`, perhaps with figures in brackets after it."""
     rules, titles = RuleLines(source), list[tuple[int, str]]()
     for number, line in lines:
-        if _is_comment(line) or not line.strip(",;\t"):
+        if _is_comment(line) or not line.strip(",;\t") or line.startswith("```"):
             continue
         if line[0] == '"' and (cell := _WHOLE_CELL.fullmatch(line)):  # a spreadsheet saved the line as one cell
             line = cell[1].replace('""', '"')

@@ -63,7 +63,7 @@ def split_sides(cells: Sequence[Any], codes: Codes, split: Splitter, origin: Ori
             flat += map(seen.__getitem__, split(cell))
             offsets.append(len(flat))
     except ValueError as error:
-        raise origin.error(np.argmax(codes == len(offsets) - 1) % rule_count, str(error)) from error
+        raise origin.error(int(np.argmax(codes == len(offsets) - 1)) % rule_count, str(error)) from error
     sets = Ragged(np.array(offsets, np.int64), np.array(flat, np.int32))
     return Sides(list(seen), sets, codes[:rule_count], codes[rule_count:])
 

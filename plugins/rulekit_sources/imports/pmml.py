@@ -1,6 +1,6 @@
 """PMML association models: rules refer to item sets, and item sets to items."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from xml.parsers import expat
 
 from rulekit.api import InputError
@@ -9,11 +9,11 @@ from rulekit_sources.imports.listing import Listing, Origin, distinct, excerpt, 
 _DEEPEST = 200
 
 
-def read_pmml(text: str, source: str) -> Listing:
+def read_pmml(texts: Iterable[str], source: str) -> Listing:
     model = _Model(source)
     try:
-        for start in range(0, len(text), 1 << 22):
-            model.parser.Parse(text[start : start + (1 << 22)])
+        for text in texts:
+            model.parser.Parse(text)
         model.parser.Parse("", True)
     except expat.ExpatError as error:
         raise InputError(source, f"The XML is broken: {expat.ErrorString(error.code)}.", error.lineno) from error

@@ -17,7 +17,7 @@ _PLAIN_ITEM = {
     ",": re.compile(rf"(?:[^,\[(]++|{_BRACKETED}|[\[(])++"),
     ", ": re.compile(rf"(?:^|(?<=, ))(?:[^,\[(]++|{_BRACKETED}|[\[(]|,(?! ))++"),
 }
-QUOTED = r'"(?:[^"]|"")*+"|“[^”]*+”'
+QUOTED = r'"(?:[^"]|"")*+"|“[^“”]*+”'
 _TYPED_ITEM = re.compile(rf"\s*+({QUOTED})\s*+(?=,|$)|({_PLAIN_ITEM[','].pattern})")
 
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""

@@ -9,10 +9,11 @@ from rulekit_sources.imports.lines import RuleLines, numbered_lines
 from rulekit_sources.imports.listing import Listing, excerpt
 
 SIGN = re.compile(
-    r"\d\s+<?\s?(?:conf|acc):\(|Best rules found:|FPGrowth found \d|No (?:large itemsets and )?rules found!"
+    r"\d\s+<?\s?(?:conf|acc):\(|Best rules found:|Generated sets of large itemsets"
+    r"|FPGrowth found \d|No (?:large itemsets and )?rules found!"
 )
 
-_RULE = re.compile(r"(?:\d+\.\s+)?(.+?):?\s+(\d+)\s+==>\s+(.+?):?\s+(\d+)\s+(<?\s?(?:conf|acc):\(.*[)>\]])")
+_RULE = re.compile(r"(?:\d+\.\s+)?+(?>(.+?):?\s(\d+)\s==>\s)(?>(.+?):?\s(\d+)\s++(?=<?\s?(?:conf|acc):\())(.*[)>\]])")
 _NUMBERED = re.compile(r"\d+\.(?:\s|$)")
 _RECORDS = re.compile(r"^Instances:\s+(\d+)\s*$", re.M)
 _ATTRIBUTES = re.compile(r"^Attributes:.*\n((?:[ \t]+\S.*\n)*)", re.M)
