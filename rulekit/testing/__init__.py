@@ -7,6 +7,7 @@ def test_contract(check):
 ```
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from rulekit.testing.checks import Check, Files, Finding, checks_of
@@ -27,16 +28,16 @@ __all__ = [
 ]
 
 
-def check_plugin(plugin: Any, *, samples: Files = ()) -> list[Finding]:
+def check_plugin(plugin: Any, *, samples: Files = (), plugins: Iterable[Any] = ()) -> list[Finding]:
     """Run every check, and raise an `AssertionError` that lists those that failed. `checks_of` has the arguments."""
-    findings = [check.run() for check in checks_of(plugin, samples=samples)]
+    findings = [check.run() for check in checks_of(plugin, samples=samples, plugins=plugins)]
     if failed := [found for found in findings if found.status == "failed"]:
         raise CheckFailed("\n".join(f"{found.kind} {found.name}: {found.check}. {found.detail}" for found in failed))
     return findings
 
 
-def parametrize_with_checks(plugin: Any, *, samples: Files = ()) -> Any:
+def parametrize_with_checks(plugin: Any, *, samples: Files = (), plugins: Iterable[Any] = ()) -> Any:
     """A pytest decorator that runs a test once for each check, which it gets as the argument `check`."""
     import pytest
 
-    return pytest.mark.parametrize("check", checks_of(plugin, samples=samples), ids=str)
+    return pytest.mark.parametrize("check", checks_of(plugin, samples=samples, plugins=plugins), ids=str)

@@ -9,13 +9,15 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
+from unittest import SkipTest
 
 from rulekit.base.errors import InputError, PluginError, RulekitError, UsageError, suggestion
 from rulekit.base.notices import logger
 from rulekit.contract import descriptors as kinds
+from rulekit.contract.bound import Bound
 from rulekit.contract.descriptors import Descriptor, Measure
 from rulekit.contract.hooks import PROJECT
-from rulekit.host.parameters import split_label
+from rulekit.host.parameters import parameters_of, split_label
 from rulekit.host.plugins import Plugin
 from rulekit.host.registry import Host
 from rulekit.testing.contract import CheckFailed, Contract, NotChecked
@@ -48,10 +50,12 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Check:
-    """One check of one descriptor. Calling it raises an `AssertionError` if the plugin fails it."""
+    """One check of one descriptor. Call it in a test, which then fails or is skipped, or `run` it for a finding."""
 
     contract: Contract[Any]
     name: str
+    obstacle: str = ""
+    """Why it cannot run, if that is known beforehand."""
 
     def __str__(self) -> str:
         return f"{self.contract.descriptor.role} {self.contract.bound.label}: {self.name}"
@@ -60,9 +64,13 @@ class Check:
         finding = self.run()
         if finding.status == "failed":
             raise CheckFailed(f"{self}. {finding.detail}")
+        if finding.status == "skipped":
+            raise SkipTest(finding.detail)
 
     def run(self) -> Finding:
         found = partial(Finding, self.contract.descriptor.role, self.contract.bound.label, self.name)
+        if self.obstacle:
+            return found("skipped", self.obstacle)
         try:
             with _quiet():
                 getattr(self.contract, self.name.replace(" ", "_"))()
@@ -88,9 +96,16 @@ def checks_of(plugin: Any, *, samples: Files = (), plugins: Iterable[Any] = ()) 
     checks = []
     for owner, descriptor, choice in choices:
         role = next(role for role in CONTRACTS if isinstance(descriptor, role))
-        contract = CONTRACTS[role](host.bind(role, choice), host, files or _samples_beside(owner))
-        checks += [Check(contract, name) for name in contract.checks]
+        obstacle = "" if isinstance(choice, str) else _lacking_parameter(descriptor)
+        bound = Bound(descriptor, descriptor.name, "") if obstacle else host.bind(role, choice)
+        contract = CONTRACTS[role](bound, host, files or _samples_beside(owner))
+        checks += [Check(contract, name, obstacle) for name in contract.checks]
     return checks
+
+
+def _lacking_parameter(descriptor: Descriptor) -> str:
+    lacking = [f"{name}=…" for name, entry in parameters_of(descriptor).items() if entry.default is entry.empty]
+    return f"Check it by name, with its parameters: {descriptor.name}:{','.join(lacking)}" if lacking else ""
 
 
 def _choices(target: Any, others: Sequence[Any]) -> tuple[Host, list[tuple[Plugin | None, Descriptor, Any]]]:
@@ -108,9 +123,8 @@ def _choices(target: Any, others: Sequence[Any]) -> tuple[Host, list[tuple[Plugi
         if offers or named:
             return host, [*offers] or [*named]
         target = _module_in(target, host)
-    if not any(plugin.namespace is target for plugin, _ in host.offers):
-        host = Host([*others, target])
-    owner = next((plugin for plugin, _ in host.offers if plugin.namespace is target), host.offers[-1][0])
+    host = Host([*(other for other in others if other != target), target])
+    owner = host.offers[-1][0]
     return host, [(plugin, found, found) for plugin, found in host.offers if plugin is owner]
 
 

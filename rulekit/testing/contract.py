@@ -1,8 +1,6 @@
 """The checks that every kind of descriptor must pass."""
 
-import inspect
 import re
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -73,7 +71,12 @@ class Contract(ABC, Generic[D]):
             )
 
     def result(self) -> None:
-        self.each(self.ordinary(), self.outcome)
+        outcomes: list[Any] = []
+        self.each(self.ordinary(), lambda *arguments: outcomes.append(self.outcome(*arguments)))
+        require(any(map(self.says_something, outcomes)), "It declines all ordinary input, or gives only NaN.")
+
+    def says_something(self, outcome: Any) -> bool:
+        return True
 
     def edge_cases(self) -> None:
         self.each(self.edges(), self.outcome)
@@ -107,20 +110,11 @@ class Contract(ABC, Generic[D]):
         """Name the case in whatever goes wrong. A plugin may decline a case that lacks something it needs."""
         try:
             yield
-        except MissingInput as lack:
-            if case.name == self.ordinary()[0].name:
-                raise CheckFailed(f"On {case.name}: it says that it {lack}.") from lack
+        except MissingInput:
+            pass
         except (CheckFailed, RulekitError) as error:
             cause = str(error).replace(str(self.bound), "it") if isinstance(error, PluginError) else str(error)
-            raise CheckFailed(f"On {case.name}: {cause}{self._line(error.__cause__ or error)}") from error
-
-    def _line(self, error: BaseException) -> str:
-        """Where in the plugin's own file the error arose."""
-        function = inspect.unwrap(getattr(self.descriptor.function, "func", self.descriptor.function))
-        file = getattr(getattr(function, "__code__", None), "co_filename", None)
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        place = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
-        return f" ({place})" if place and place not in str(error) else ""
+            raise CheckFailed(f"On {case.name}: {cause}") from error
 
 
 class NumbersContract(Contract[D]):
@@ -139,9 +133,8 @@ class NumbersContract(Contract[D]):
     def outcome(self, *arguments: Any) -> Scores:
         return self.bound.numbers(len(arguments[-1]), *arguments).copy()
 
-    def result(self) -> None:
-        super().result()
-        self.each(self.ordinary()[:1], lambda *given: require(not np.isnan(self.outcome(*given)).all(), "all is NaN."))
+    def says_something(self, outcome: Any) -> bool:
+        return not np.isnan(outcome).all()
 
     def order(self) -> None:
         for case in self.ordinary():

@@ -92,7 +92,7 @@ class PhiContract(NumbersContract[Phi]):
         return (arguments[0][rows],)
 
     def bounds(self, *arguments: Any) -> tuple[float, float]:
-        return -np.finfo(float).max, math.inf
+        return -1e300, math.inf  # a convex function is never minus infinity
 
     def _at(self, *ratios: float) -> Scores:
         values = np.empty(len(ratios))
