@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 import rulekit
-from rulekit.base import jit
 from rulekit.base.errors import RulekitError
+from rulekit.cli import process
 from rulekit.cli.terminal import reporting, say
 
 _COMMANDS = (
@@ -80,9 +80,7 @@ def _message(error: Exception) -> str:
 
 
 def main() -> None:
-    # The collector's passes over freshly imported modules are a large part of a short run.
-    gc.set_threshold(1_000_000, 50, 100)
-    jit.start_without_blas()
+    process.tune()
     status = run(sys.argv[1:])
-    gc.freeze()
+    gc.freeze()  # spares the last collection, at exit
     sys.exit(status)

@@ -37,7 +37,7 @@ def _intersect(pool: Array, words: int, left: int, right: int, result: int) -> i
     for word in range(np.uint64(words)):
         both = pool[left_at + word] & pool[right_at + word]
         pool[result_at + word] = both
-        size += _popcount(both)  # type: ignore[call-arg]
+        size += _popcount(both)
     return size
 
 
@@ -84,7 +84,7 @@ def _tally_members(pool: Array, words: int, bitset: int, projected: Array, start
     for word in range(words):
         bits = pool[bitset * words + word]
         while bits:
-            basket = word * 64 + _popcount((bits - _ONE) & ~bits)  # type: ignore[call-arg]
+            basket = word * 64 + _popcount((bits - _ONE) & ~bits)
             bits &= bits - _ONE
             for entry in range(np.uint64(starts[basket]), np.uint64(starts[basket + 1])):
                 tally[projected[entry]] += 1

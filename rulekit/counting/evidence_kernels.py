@@ -60,8 +60,8 @@ def weakest(
 ) -> None:
     """Fill `z`, and the rows of `tests` with the item, `held` and `held_other` of `WeakestLinks`."""
     for rule in range(span[0], span[1]):
-        both = np.int64(counts[xy[rule]])
-        least = _signed_g(np.int64(counts[0]), np.int64(counts[x[rule]]), np.int64(counts[y[rule]]), both)
+        both = int(counts[xy[rule]])
+        least = _signed_g(int(counts[0]), int(counts[x[rule]]), int(counts[y[rule]]), both)
         item = held = held_other = -1
         for side in (x[rule], y[rule]):
             if offsets[side + 1] - offsets[side] < 2:
@@ -70,8 +70,8 @@ def weakest(
             for entry in range(offsets[side], offsets[side + 1]):
                 while codes[in_whole] != codes[entry]:
                     in_whole += 1
-                rest, rest_other = np.int64(counts[subsets[entry]]), np.int64(counts[subsets[in_whole]])
-                g = _signed_g(rest, np.int64(counts[side]), rest_other, both)
+                rest, rest_other = int(counts[subsets[entry]]), int(counts[subsets[in_whole]])
+                g = _signed_g(rest, int(counts[side]), rest_other, both)
                 if g < least:
                     least, item, held, held_other = g, codes[entry], rest, rest_other
         z[rule] = math.copysign(math.sqrt(abs(least)), least)

@@ -10,7 +10,7 @@ from rulekit.base.threads import for_spans, spans, thread_count
 from rulekit.counting import trie_kernels
 from rulekit.counting.evidence import weakest_links
 from rulekit.counting.trie import Trie
-from rulekit.model.arrays import Codes, Ragged, Scores, Selection, offsets_of
+from rulekit.model.arrays import Codes, Ragged, Scores, Selection, offsets_of, read_only
 from rulekit.model.rules import RuleSet
 from rulekit.model.statistics import Counts, Statistics, WeakestLinks
 
@@ -64,16 +64,22 @@ class CountedStatistics(Statistics):
     with_all_subsets: Callable[[RuleSet], RuleSet] | None = None
     """Counts rules again with every subset, where the table has only those of one item less."""
     links: WeakestLinks | None = None
+    known: Counts | None = None
 
     def take(self, rules: Selection) -> "CountedStatistics":
-        return replace(self, xy=self.xy[rules], links=self.links and self.links.take(rules))
+        return replace(self, xy=self.xy[rules], links=self.links and self.links.take(rules), known=None)
 
     def counts(self, rules: RuleSet) -> Counts:
-        counts = self.table.counts
-        if len(rules) > len(counts):
-            counts = counts.astype(np.float64)
-        n_x, n_y, n_xy = (counts.take(rows).astype(np.float64, copy=False) for rows in (rules.x, rules.y, self.xy))
-        return Counts(np.broadcast_to(float(counts[0]), len(rules)), n_x, n_y, n_xy)
+        if self.known is None:
+            counts, columns = self.table.counts, [np.empty(len(rules)) for _ in range(3)]
+
+            def fill(start: int, stop: int) -> None:
+                for column, rows in zip(columns, (rules.x, rules.y, self.xy), strict=True):
+                    column[start:stop] = counts.take(rows[start:stop])
+
+            for_spans(fill, len(rules))
+            self.known = Counts(np.broadcast_to(float(counts[0]), len(rules)), *map(read_only, columns))
+        return self.known
 
     def weakest_links(self, rules: RuleSet) -> WeakestLinks:
         if self.links is None:

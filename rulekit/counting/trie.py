@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rulekit.model.arrays import Codes, Ragged, offsets_of
+from rulekit.model.arrays import Codes, Index, Ragged, offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Trie:
     def leaves(self) -> Ragged:
         """The rising ranks of the nodes without children, from which `holding` builds this trie again."""
         sizes, _, children = self.shape
-        nodes = np.flatnonzero(children[:, 1] == 0)
+        nodes: Index = np.flatnonzero(children[:, 1] == 0)
         offsets = offsets_of(sizes[nodes])
         ranks, places = np.empty(offsets[-1], np.int32), offsets[1:] - 1
         while len(places := places[nodes > 0]):

@@ -1,6 +1,7 @@
 """The descriptors of all plugins, by role and name."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -34,6 +35,12 @@ class Host:
             module = source.stem if isinstance(source, Path) else getattr(source, "__name__", None)
             self.offers = [offer for offer in self.offers if not (offer[0].entry_point and offer[0].name == module)]
             self.offers += _extra_offers(source, self.offers)
+
+    def copy(self) -> "Host":
+        """The same plugins, for a use that a run need not record."""
+        other = copy(self)
+        other.used = {}
+        return other
 
     @property
     def plugins(self) -> dict[str, Plugin]:

@@ -44,7 +44,7 @@ def side_lists(rules: "RuleSet", names: Sequence[str]) -> tuple[NDArray[Any], ND
     sides, x, y = rules.sorted_sides()
     with collector_paused():
         shared = np.fromiter(sides.to_lists(names), object, len(sides))
-        copies = np.frompyfunc(list.copy, 1, 1)
+        copies: Any = np.frompyfunc(list.copy, 1, 1)
         return copies(shared.take(x)), copies(shared.take(y))
 
 

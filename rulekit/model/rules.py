@@ -80,8 +80,7 @@ class RuleSet:
 
     @cached_property
     def ids(self) -> Ids:
-        sides = (self.sets, self.x, self.y) if len(self) > len(self.sets) else self.distinct_sides()
-        return rule_ids(self.kind, self.items, *sides)
+        return rule_ids(self.kind, self.items, *self.distinct_sides())
 
     def take(self, rules: Selection) -> "RuleSet":
         return replace(self, x=self.x[rules], y=self.y[rules], statistics=self.statistics.take(rules))
@@ -92,10 +91,17 @@ class RuleSet:
             rows, both = np.unique(np.concatenate([self.x, self.y]), return_inverse=True)
             return self.sets.take(rows), both[: len(self)].astype(np.int32), both[len(self) :].astype(np.int32)
         used = np.zeros(len(self.sets), bool)
-        used.put(self.x, True)
-        used.put(self.y, True)
+        used[self.x] = used[self.y] = True
+        if used.all():
+            return self.sets, self.x, self.y
         new_row = np.cumsum(used, dtype=np.int32) - np.int32(1)
-        return self.sets.take(used), new_row.take(self.x), new_row.take(self.y)
+        return self.sets.take(used), new_row[self.x], new_row[self.y]
+
+    def detached(self) -> "RuleSet":
+        """With the rules' own figures only, and none of the item sets or data that they were counted with."""
+        known = GivenStatistics(self.counts, self.statistics.reported, self.statistics.weakest_links(self))
+        sets, x, y = self.distinct_sides()
+        return replace(self, sets=sets, x=x, y=y, statistics=known)
 
     def sorted_sides(self) -> tuple[Ragged, Codes, Codes]:
         """`distinct_sides` with each side's items in text order, as they are shown and stored."""

@@ -29,7 +29,7 @@ def rank(settings: Mapping[str, Any], *, db: Db, save: bool, scheduler: str | No
     spec = Spec.of({key: value for key, value in settings.items() if key not in for_output})
     plan = Plan.of(spec)
     inputs = (*spec.data, *spec.ontology, spec.rules, spec.map, spec.domains, *spec.plugins)
-    destination = _destination(options, plan.host, printing, inputs)
+    destination = _destination(options, plan.host.copy(), printing, inputs)
     names = [source for source in (*spec.ontology, spec.rules) if isinstance(source, Path) and not source.exists()]
     with ExitStack() as stack:
         client = None

@@ -6,7 +6,6 @@ from rulekit.base.errors import MissingInput, UsageError
 from rulekit.base.spec import Spec
 from rulekit.contract.bound import Bound
 from rulekit.contract.descriptors import Distance, Need, RuleSource, SetDistance
-from rulekit.data.reader import check as check_data_options
 from rulekit.host.registry import Host
 from rulekit.model.grounding import Grounding
 from rulekit.model.rules import Kind, RuleSet
@@ -56,7 +55,9 @@ class Plan:
     def _check_inputs(self) -> None:
         spec = self.spec
         if spec.has_data:
-            check_data_options(spec)
+            from rulekit.data import reader
+
+            reader.check(spec)
         else:
             if self.source.descriptor.needs_data or (self.source.label == "file" and spec.rules is None):
                 raise UsageError("Nothing to rank. Give data files, --data-url with --query, or --rules.")

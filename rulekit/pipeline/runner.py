@@ -20,7 +20,6 @@ from rulekit.results.highlights import highlights
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
 from rulekit.scoring.geometry import Geometry
-from rulekit.scoring.order import Key, ranked_order
 from rulekit.scoring.rules import Rules
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ class Runner:
     def __init__(
         self, store: "Store | None" = None, save: bool = True, client: "Client | None" = None, reuse: bool = True
     ) -> None:
-        """`client` spreads a folder of data over Dask workers. `reuse` takes rule sets from the store."""
+        """`client` spreads a folder of data over Dask workers. `reuse` keeps rule sets and takes stored ones."""
         self.store, self.save, self.reuse = store, save, reuse
         self.inputs = Inputs(store, client)
 
@@ -72,7 +71,7 @@ class Runner:
         plan = spec if isinstance(spec, Plan) else Plan.of(spec)
         with collected_notes() as notes:
             run = self._record(plan)
-            ranking = _ranking(plan, run, *self._rules(plan, run.rules_key))
+            ranking = _ordered(plan, _scored(plan, run, *self._rules(plan, run.rules_key if self.reuse else "")))
         for before, after in zip(run.inputs, self.inputs.fingerprints(plan), strict=True):
             if before != after:
                 raise InputError(before["name"], "the file changed during the run. Run it again.")
@@ -108,7 +107,7 @@ class Runner:
 
     def _stored_rules(self, rules_key: str, prepared: Prepared) -> Found | None:
         """Attribute rules are counted again instead: the store does not hold their tables."""
-        stored = self.store.rule_set(rules_key) if self.store and self.reuse and rules_key else None
+        stored = self.store.rule_set(rules_key) if self.store and rules_key else None
         if stored is None or stored[0].kind != "items" or list(stored[0].items) != list(prepared.items):
             return None
         rules, run = stored
@@ -127,34 +126,36 @@ def _find(plan: Plan, prepared: Prepared, geometry: Geometry | None, rules: Rule
     return Found(given.filtered(spec, rules, request_for(spec, prepared, geometry)), {}, solid_thresholds(rules))
 
 
-def _ranking(plan: Plan, run: Run, prepared: Prepared, geometry: Geometry | None, found: Found) -> Ranking:
+def _scored(plan: Plan, run: Run, prepared: Prepared, geometry: Geometry | None, found: Found) -> Ranking:
+    """A ranking that is still in its source's order."""
     rules, columns = found.rules, plan.columns
     held_out = None if prepared.held_out is None else given.counted_on(rules, prepared.held_out)
     scored = Rules(rules, columns.bind, geometry, held_out, solid_at=found.solid_at)
     scores = columns.score(scored, plan.available(rules.kind, rules))
-    records = columns.records()
-    by = None if columns.by is None else Key(scores[columns.by], records[columns.by]["higher_is_better"])
-    with progress("Ordering"):
-        order = ranked_order(rules, scores, by, plan.spec.reverse)
     run = replace(
         run,
         chosen=found.chosen,
         kind=rules.kind,
         rule_count=len(rules),
         records=_record_count(prepared, rules),
-        depth=None if geometry is None else geometry.depth,
-        scale=None if geometry is None or np.isnan(geometry.scale) else geometry.scale,
-        median_distance=None
-        if geometry is None or held_out is None
-        else _median_distance(plan, prepared, found, geometry),
         solid_at={str(length): z for length, z in scored.solid_at.items()},
-        columns=records,
+        columns=columns.records(),
         unmatched=prepared.unmatched,
     )
-    ranks = np.arange(1, len(rules) + 1, dtype=np.int32)
-    ranking = Ranking(rules, scores, order, ranks, run, grounding=lambda: prepared.grounding, geometry=lambda: geometry)
+    if geometry is not None:
+        median = None if held_out is None else _median_distance(plan, prepared, found, geometry)
+        scale = None if np.isnan(geometry.scale) else geometry.scale
+        run = replace(run, depth=geometry.depth, scale=scale, median_distance=median)
+    ranks, grounding = np.arange(1, len(rules) + 1, dtype=np.int32), prepared.grounding
+    kept = rules.detached() if rules.kind == "items" else rules
+    return Ranking(kept, scores, ranks - 1, ranks, run, grounding=lambda: grounding, geometry=lambda: geometry)
+
+
+def _ordered(plan: Plan, ranking: Ranking) -> Ranking:
+    with progress("Ordering"):
+        ranking = ranking.ordered(plan.columns.by, plan.spec.reverse)
     meets, labels = highlights(ranking)
-    return replace(ranking, run=replace(run, meets=meets, labels=labels))
+    return replace(ranking, run=replace(ranking.run, meets=meets, labels=labels))
 
 
 def _record_count(prepared: Prepared, rules: RuleSet) -> int | None:

@@ -12,11 +12,11 @@ from rulekit.base.spec import SideOptions, Spec, View
 from rulekit.contract.descriptors import Distance, Measure, SetDistance
 from rulekit.host.registry import Host
 from rulekit.model.rules import RuleSet
+from rulekit.model.statistics import GivenStatistics
 from rulekit.pipeline.columns import HOLDOUT_COLUMNS, ScoreColumns, available_inputs
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import STANDARD_COLUMNS, ColumnRecord, Run
 from rulekit.scoring.geometry import Geometry
-from rulekit.scoring.order import Key, ranked_order
 from rulekit.scoring.rules import Rules
 
 if TYPE_CHECKING:
@@ -93,12 +93,12 @@ def without_hidden(ranking: Ranking, verdicts: Sequence[str]) -> Ranking:
 def rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> Ranking:
     run, rules = ranking.run, ranking.rules
     wants_data = "data" in columns.needs() or (rules.kind == "attributes" and "tables" in columns.needs())
-    recounted = bool(data) or wants_data
-    if recounted:
+    has_data = not isinstance(rules.statistics, GivenStatistics)
+    if data or (wants_data and not has_data):
         from rulekit.pipeline.original_data import counted_again
 
-        rules = counted_again(ranking, data)
-    available = available_inputs(rules.kind, data=recounted, ontology=run.depth is not None, holdout=False, rules=rules)
+        rules, has_data = counted_again(ranking, data), True
+    available = available_inputs(rules.kind, data=has_data, ontology=run.depth is not None, holdout=False, rules=rules)
     columns.require(available, rules.kind)
     if not columns.measures:
         return ranking
@@ -125,10 +125,8 @@ def _reordered(ranking: Ranking, by: str | None, reverse: bool) -> Ranking:
     if by is None:
         by, reverse = settings.get("by"), not settings.get("reverse", False)
         by = by and by.strip("<>")
-    key = None if by is None else Key(ranking.scores[by], ranking.run.columns[by]["higher_is_better"])
     settings = {**settings, "reverse": reverse} | ({} if by is None else {"by": by})
-    order = ranked_order(ranking.rules, ranking.scores, key, reverse)
-    return replace(ranking, order=order, run=replace(ranking.run, settings=settings))
+    return replace(ranking.ordered(by, reverse), run=replace(ranking.run, settings=settings))
 
 
 def _narrowed(ranking: Ranking, options: SideOptions) -> Ranking:

@@ -11,6 +11,7 @@ from rulekit.model.grounding import Grounding
 from rulekit.model.rules import RuleSet
 from rulekit.results.run import Review, Run
 from rulekit.scoring.geometry import Geometry
+from rulekit.scoring.order import Key, ranked_order
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,6 +56,12 @@ class Ranking:
     def head(self, rows: int = 20) -> "Ranking":
         """The best rows."""
         return self.take(slice(rows))
+
+    def ordered(self, by: str | None = None, reverse: bool = False) -> "Ranking":
+        """All the rules, ranked anew by a column or in the default order."""
+        key = None if by is None else Key(self.scores[by], self.run.columns[by]["higher_is_better"])
+        order = ranked_order(self.rules, self.scores, key, reverse)
+        return replace(self, order=order, ranks=np.arange(1, len(order) + 1, dtype=np.int32))
 
     def ranked_rules(self) -> RuleSet:
         """One rule a row."""

@@ -10,7 +10,8 @@ VALUES = [np.nan, -np.inf, -2.5, -0.0, 0.0, 1e-300, 1.0, 1.0000000000000002, np.
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_sorting_equals_pythons_with_empty_values_last(seed):
+def test_sorting_equals_pythons_with_empty_values_last(seed, monkeypatch):
+    monkeypatch.setattr("rulekit.scoring.order._PIECE", [8, 1000][seed % 2])
     rng = np.random.default_rng(seed)
     size = rng.choice([0, 1, 2, 50, 700])
     keys = [
