@@ -18,6 +18,7 @@ from rulekit_sources.imports.listing import Listing, Origin
 SHEET_ROWS = 1 << 20
 _TITLE_LINES = 30
 _PIECES_AT_ONCE = 12
+_ROW_NAME = re.compile(r"\[?[\d.]+\]?")
 _BORDER = re.compile(r"[-+=:]{3,}|```")  # of a table that was drawn in text or pasted from Markdown
 
 
@@ -38,19 +39,24 @@ def read_delimited(path: Path) -> Iterator[Listing]:
 
 
 def read_workbook(path: Path) -> Iterator[Listing]:
-    """rulekit goes on in the sheets `rules 2`, `rules 3`… when one is full."""
-    sheet, sheets = read_grid(path), 1
+    """The sheet `rules`, else the largest. rulekit goes on in the sheets `rules 2`, `rules 3`… when one is full."""
+    sheet, sheets = _sheet(path, "rules") or _sheet(path, None), 1
+    if sheet is None:
+        raise InputError(path, 'Several sheets start alike. Rename the one to read to "rules".')
     if sheet.width == 1:
         yield read_lines(zip(sheet.lines.tolist(), sheet.column(0), strict=True), str(path))
         return
     yield from _read_pieces(iter([sheet]), str(path))
-    while len(sheet) == SHEET_ROWS:
-        sheets += 1
-        try:
-            sheet = read_grid(path, sheet=f"rules {sheets}")
-        except UsageError:  # there is no such sheet
-            return
+    while len(sheet) == SHEET_ROWS and (following := _sheet(path, f"rules {sheets + 1}")):
+        sheet, sheets = following, sheets + 1
         yield from _read_pieces(iter([sheet]), f"{path}, sheet rules {sheets}")
+
+
+def _sheet(path: Path, name: str | None) -> Grid | None:
+    try:
+        return read_grid(path, sheet=name)
+    except UsageError:  # there is no such sheet, or no telling which is meant
+        return None
 
 
 def _read_pieces(pieces: Iterator[Grid], source: str, ends_mid_line: bool = False) -> Iterator[Listing]:
@@ -81,7 +87,7 @@ def _header(cells: list[str], first_row: Sequence[str]) -> list[str]:
     """R's `write.table` starts each row with a name, and gives that column no place in the header."""
     names = cells[: max(position for position, cell in enumerate(cells) if cell) + 1]
     if names[0] in ("rules", "LHS", "lhs") and len(first_row) > len(names):
-        return ["", *names] if first_row[0].strip("[]").isdecimal() and first_row[1].startswith("{") else names
+        return ["", *names] if _ROW_NAME.fullmatch(first_row[0]) and first_row[1].startswith("{") else names
     return names
 
 

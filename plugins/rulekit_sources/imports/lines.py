@@ -24,6 +24,12 @@ _LIST_MARK = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 _WHOLE_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;]*')
 _LABELS = {"support": "supp?|support", "confidence": "conf|confidence", "lift": "lift", "n_xy": "count"}
 _FIGURES_START = re.compile(rf"(?i)\s*(?:{'|'.join(_LABELS.values())})\s*[:=]")
+_LOOSE_FIGURES = re.compile(
+    rf"""(?: \}}"?[\s,;] | [\t;] | \s\s | ,(?=\s*0\.\d) | \s(?=0\.\d+\s+\d) | \s\((?=\d*\.\d+%?,) )
+         \s*\d[\d\s.,;%*)e-]*$
+       | \b(?:{"|".join(_LABELS.values())}) \s*[:=]\s* \d""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _EFFICIENT_APRIORI = re.compile(r"conf: \S+, supp: \S+, lift: \S+, conv: \S+\)")
 _SPMF_RULE = re.compile(r"(?>(.*?)==>)(?>(.+?)(?=#SUP:))(#SUP:\s*+\d(?>.*?#CONF:)\s*+\d.*)")
 
@@ -86,6 +92,9 @@ def read_lines(lines: Iterable[tuple[int, str]], source: str) -> Listing:
             raise InputError(source, str(error), number) from error
     if not rules.numbers:
         raise _no_rules(source, titles)
+    if all(_LOOSE_FIGURES.search(y[-200:]) for y in rules.y):
+        way_out = "Name them in a header row, or write them as (support=0.1, confidence=0.5)."
+        raise rules.origin.error(0, f"{excerpt(rules.y[0])} seems to end in figures. {way_out}")
     for number, line in titles:
         warn(f"{source}, line {number}: Took {excerpt(line)} for a title, since it has no arrow.")
     if all(map(_LIST_MARK.match, rules.x)):
@@ -116,6 +125,8 @@ def halves(line: str) -> tuple[str, str]:
         return x, y
     arrows = [found for found in _ARROW_OUTSIDE_QUOTES.finditer(line) if found[1]]
     arrows = list(filter(partial(_stands_apart, line), arrows)) or arrows
+    if not arrows and ARROW.search(line):
+        raise ValueError(f"{excerpt(line)} has its arrow inside quotes. A table of rules needs a header row.")
     if not arrows:
         raise ValueError(f"{excerpt(line)} has no arrow. Write a rule as: Pepper, Carrots -> Turkey")
     if len(arrows) > 1:

@@ -42,7 +42,17 @@ def list_plugins(
         if (wanted := kind.lower().replace("-", " ").removesuffix("s")) not in kinds:
             raise unknown("kind", kind, kinds)
         rows = [row for row in rows if row["kind"] == wanted]
-    print_rows(("kind", "name", "parameters", "plugin", "summary"), sorted(rows, key=lambda row: row["kind"]), format)
+    rows.sort(key=lambda row: row["kind"])
+    if format != "table":
+        return print_rows(("kind", "name", "parameters", "plugin", "summary"), rows, format)
+    for (role, owner), own in groupby(rows, key=lambda row: (row["kind"], row["plugin"])):
+        heading = f"{role} ({owner})"
+        shown = [
+            {heading: f"{row['name']}:{row['parameters'].replace(', ', ',')}".rstrip(":"), "summary": row["summary"]}
+            for row in own
+        ]
+        print_rows((heading, "summary"), shown, format)
+        print()
 
 
 def new(

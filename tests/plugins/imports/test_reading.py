@@ -21,6 +21,7 @@ from tests.support import ROOT
     [
         ("Pepper, Carrots -> Turkey, Chicken", {"Pepper", "Carrots"}, {"Turkey", "Chicken"}),
         ("a,b,,b→c", {"a", "b"}, {"c"}),
+        ("1, 2 -> 3, 4, beer 0.5", {"1", "2"}, {"3", "4", "beer 0.5"}),
         ("a-->c", {"a"}, {"c"}),
         ("{} => {b}", set(), {"b"}),
         ("-> b", set(), {"b"}),
@@ -60,6 +61,10 @@ def test_one_rule_as_people_and_tools_write_it(write, text, x, y):
         ("milk,bread\nmilk,tea\n", 'line 1: "milk,bread" is neither a rule'),
         ("a -> b\n\nc, d\n", 'line 3: "c, d" has no arrow'),
         ("a > b\nc -> d\n", 'line 1: "a > b" has no arrow'),
+        ('"{a} => {b}",0.1,0.5,12\n', "line 1: .* needs a header row"),
+        ("{a} => {b},0.1,0.5,12\n", "line 1: .* seems to end in figures"),
+        ("rank  rule  count  conf\n1  a → b   35  0.18\n", "line 2: .* seems to end in figures"),
+        ("a -> b (0.1, 0.5)\nb -> c, 0.1\nc -> d [support=0.1]", "line 1: .* seems to end in figures"),
         ("a -> b -> c\n", "line 1: .* has 2 arrows"),
         ("a -> b\nc ->", "line 2: .* nothing after its arrow"),
         ("a -> b\nc, d -> d\n", 'line 2: "d" is on both sides'),
@@ -199,3 +204,15 @@ def test_the_examples_in_the_manual(write):
         rules = read_rules(write("rules.csv", "lhs,rhs,count,support,confidence,lift\na,b," + ",".join(figures)))
         assert [f"{count:,}" if count else "unknown" for count in known_counts(rules)[0][:2]] == [n, n_x]
     assert len(rows) == 3
+
+
+def test_of_alike_sheets_only_one_named_rules_is_read():
+    def workbook(*names):
+        with pd.ExcelWriter("book.xlsx") as book:
+            for name in names:
+                pd.DataFrame({"lhs": [name], "rhs": ["b"]}).to_excel(book, sheet_name=name)
+        return "book.xlsx"
+
+    assert sides_of(read_rules(workbook("old", "Rules"))) == [({"Rules"}, {"b"})]
+    with pytest.raises(InputError, match="Several sheets start alike"):
+        read_rules(workbook("old", "new"))
