@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -14,7 +15,6 @@ from rulekit.pipeline.writing import Destination
 from rulekit.results.display import display
 from rulekit.results.layout import TextColumn, squeeze, table_lines, terminal_width, wrapped
 from rulekit.results.ranking import Ranking
-from rulekit.scoring.order import Key, ranked_order
 
 SETTINGS = {"name": "demo", "ontology": shop.TAXONOMY, "min_support": "0.5%", "max_length": 2}
 _ROWS = 5
@@ -30,7 +30,7 @@ def tour(output: Mapping[str, Any], *, db: jobs.Db, save: bool) -> None:
     ranking = jobs.rank(settings, db=db, save=save, scheduler=None, printing=False)
     as_table = destination.output.label == "table"
     if options.output or not as_table:
-        destination.write(ranking)
+        destination.write(replace(ranking, run=replace(ranking.run, name="A synthetic shop")))
     if options.output or as_table:
         rows = _ROWS if options.output else len(ranking) if options.all else options.top or _ROWS
         width = min(terminal_width(sys.stdout), _WIDEST)
@@ -47,10 +47,8 @@ def _side_by_side(ranking: Ranking, rows: int, width: int) -> Iterator[str]:
         width,
     )
     yield ""
-    scores = {name: ranking.column(name) for name in ranking.scores}
-    by_lift = ranking.take(ranked_order(ranking.ranked_rules(), scores, Key(scores["lift"])))
     columns = [
-        TextColumn("The best by lift", _cells(by_lift, rows)),
+        TextColumn("The best by lift", _cells(ranking.ordered("lift"), rows)),
         TextColumn("The best by rulekit", _cells(ranking, rows)),
     ]
     for column in columns:

@@ -46,7 +46,7 @@ def _inputs(run: Run, role: str) -> str:
 
 def _applied(run: Run) -> dict[str, Any]:
     """Each entry of a setting such as `weight` stands on its own. A column that is not binned needs no mention."""
-    applied = {}
+    applied: dict[str, Any] = {}
     for name, value in (*run.settings.items(), *run.chosen.items()):
         entries = value.items() if isinstance(value, dict) else ()
         applied |= {f"{name}.{key}": entry for key, entry in entries if (name, entry) != ("bins", "none")}

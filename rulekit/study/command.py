@@ -1,12 +1,13 @@
 """`rulekit run` from start to finish."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import rulekit
 from rulekit.base.spec import OutputOptions
-from rulekit.pipeline.jobs import Db
-from rulekit.pipeline.writing import ROWS_ON_SCREEN
+from rulekit.host.registry import Host
+from rulekit.pipeline.jobs import Db, show
+from rulekit.pipeline.writing import Destination
 from rulekit.results.sweep import with_sweep
 from rulekit.store import open_store
 from rulekit.study.file import parse_overrides, read_study
@@ -25,11 +26,11 @@ def run_and_write(
     result = carry_out(study, db, jobs, scheduler)
     first = result.runs[0]
     assert first.id is not None
-    plugins = specs[0].plugins
+    view = {"plugins": specs[0].plugins}
     if target.format == "html":
         with open_store(db) as store:
-            report = with_sweep(rulekit.show(first.id, db=db, plugins=plugins), result.runs, store.load)
-        rulekit.write(report, target.path, "html")
+            report = with_sweep(show(first.id, view, db=db, printing=False), result.runs, store.load)
+        Destination.of(replace(options, all=True), Host()).write(report)
         if target.path is None:
             return
         target = Target("table", None)
@@ -37,4 +38,4 @@ def run_and_write(
     if len(result.runs) == 1 and target == ("table", None):
         # There is nothing to compare a single run with, so its rules are what the user came for.
         print()
-        rulekit.write(rulekit.show(first.id, db=db, plugins=plugins, top=ROWS_ON_SCREEN))
+        show(first.id, view, db=db, printing=True)

@@ -15,7 +15,6 @@ from rulekit.base.notices import progress
 from rulekit.base.spec import Spec
 from rulekit.model.grounding import Grounding
 from rulekit.model.rules import RuleSet
-from rulekit.model.statistics import GivenStatistics
 from rulekit.pipeline import cluster, provenance
 from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.runner import Runner
@@ -81,7 +80,7 @@ class _Work:
 
     def __call__(self) -> list[_Parcel | RulekitError]:
         parcels: list[_Parcel | RulekitError] = []
-        portable = cache(_portable)  # so that the batch's rule set travels once
+        portable = cache(RuleSet.detached)  # so that the batch's rule set travels once
         for _, result in rankings(Runner(save=False), self._batch):
             if isinstance(result, Ranking):
                 bare = Ranking(portable(result.rules), dict(result.scores), result.order, result.ranks, result.run)
@@ -89,12 +88,6 @@ class _Work:
             else:
                 parcels.append(type(result)(*result.args))  # its cause may be of a class that only a plugin knows
         return parcels
-
-
-def _portable(rules: RuleSet) -> RuleSet:
-    statistics = GivenStatistics(rules.counts, rules.statistics.reported, rules.statistics.weakest_links(rules))
-    sets, x, y = rules.distinct_sides()
-    return replace(rules, sets=sets, x=x, y=y, statistics=statistics)
 
 
 def _saved(parcel: _Parcel, spec: Spec, runner: Runner, store: "Store") -> Run | RulekitError:

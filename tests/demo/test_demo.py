@@ -52,7 +52,7 @@ def test_a_report_is_written_beside_the_table_and_its_path_printed(cli):
     out = cli("demo", "--output", "report.html", "--db", "other.db").out
     assert "The best by lift" in out
     assert str(Path("report.html").absolute()) in out
-    assert "nappies" in Path("report.html").read_text()
+    assert "A synthetic shop" in Path("report.html").read_text()
     assert cli("show", "demo", "--db", "other.db").status == 0
 
 
