@@ -11,6 +11,7 @@ from rulekit.base.spec import OutputOptions
 from rulekit.demo import shop
 from rulekit.host.registry import Host
 from rulekit.pipeline import jobs
+from rulekit.pipeline.views import without_hidden
 from rulekit.pipeline.writing import Destination
 from rulekit.results.display import display
 from rulekit.results.layout import TextColumn, squeeze, table_lines, terminal_width, wrapped
@@ -47,8 +48,9 @@ def _side_by_side(ranking: Ranking, rows: int, width: int) -> Iterator[str]:
         width,
     )
     yield ""
+    by_lift = without_hidden(ranking.ordered("lift"), ranking.run.settings.get("hide", ()))
     columns = [
-        TextColumn("The best by lift", _cells(ranking.ordered("lift"), rows)),
+        TextColumn("The best by lift", _cells(by_lift, rows)),
         TextColumn("The best by rulekit", _cells(ranking, rows)),
     ]
     for column in columns:
