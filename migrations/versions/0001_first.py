@@ -25,7 +25,7 @@ SELECT run, run_name, rank, id, antecedent, consequent, records, antecedent_coun
     ) AS verdict,
     position
 FROM (
-    SELECT run.id AS run, run.name AS run_name,
+    SELECT {distinct} run.id AS run, run.name AS run_name,
         stretch.rank + rule.key % 4294967296 - stretch.rule AS rank,
         {rule_id} AS id, rule.id AS rule_id, rule.key % 4294967296 AS position,
         x.items AS antecedent, y.items AS consequent,
@@ -48,22 +48,27 @@ FROM (
 
 RULE_SCORES = """
 CREATE VIEW rulekit_rule_scores AS
-SELECT ranked.run, ranked.rank, ranked.id, ranked.antecedent, ranked.consequent, measure.name AS measure, score.value
+SELECT {distinct} ranked.run, ranked.rank, ranked.id, ranked.antecedent, ranked.consequent,
+    measure.name AS measure, score.value
 FROM rulekit_measures measure
 CROSS JOIN rulekit_ranked_rules ranked
 LEFT JOIN rulekit_scores score ON score.key = measure.series_id * 4294967296 + ranked.position
 WHERE ranked.run = measure.run_id
 """
 
-RULE_ID = {"sqlite": "printf('%016x', rule.id)", "postgresql": "lpad(to_hex(rule.id), 16, '0')"}
+# Rows are distinct anyway. Saying so makes SQLite index a view that is joined, where it would scan it for each row.
+DIALECTS = {
+    "sqlite": {"rule_id": "printf('%016x', rule.id)", "distinct": "DISTINCT"},
+    "postgresql": {"rule_id": "lpad(to_hex(rule.id), 16, '0')", "distinct": ""},
+}
 
 
 def upgrade() -> None:
     _create_rules()
     _create_runs()
     _create_repository()
-    op.execute(RANKED_RULES.format(rule_id=RULE_ID[op.get_context().dialect.name]))
-    op.execute(RULE_SCORES)
+    for view in (RANKED_RULES, RULE_SCORES):
+        op.execute(view.format(**DIALECTS[op.get_context().dialect.name]))
 
 
 def _create_rules() -> None:

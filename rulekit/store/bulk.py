@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from numpy.typing import DTypeLike, NDArray
 
 from rulekit.base.notices import Advance
-from rulekit.base.threads import spans
+from rulekit.base.threads import in_threads, spans
 from rulekit.model.arrays import Index
 from rulekit.store.database import Batch
 from rulekit.store.tables import KEY_STRIDE
@@ -32,10 +32,13 @@ def write_rows(
     batch_at: Callable[[slice], Batch],
     advance: Advance = lambda _: None,
 ) -> None:
-    """Insert all the rows of a new owner."""
-    append = transaction.database.appender(table)
-    for start, stop in spans(count, _BATCH_ROWS):
-        batch = {name: _compact(column) for name, column in batch_at(slice(start, stop)).items()}
+    """Insert all the rows of a new owner. Other threads gather the next batches meanwhile."""
+
+    def prepared(span: tuple[int, int]) -> Batch:
+        return {name: _compact(column) for name, column in batch_at(slice(*span)).items()}
+
+    append, pieces = transaction.database.appender(table), spans(count, _BATCH_ROWS)
+    for (start, stop), batch in zip(pieces, in_threads(prepared, pieces), strict=True):
         append(transaction.connection, owner * KEY_STRIDE + start, batch)
         advance(stop - start)
 

@@ -45,7 +45,7 @@ class Database(ABC):
 
     @abstractmethod
     def _explain(self, error: Exception) -> str:
-        """The cause of a driver's error, in words for the user."""
+        """The cause of a driver's error, in words for the user. If that was Ctrl-C, it is raised again."""
 
     @abstractmethod
     def require_writable(self) -> None:

@@ -7,6 +7,7 @@ from rulekit.model.grounding import Grounding
 from rulekit.model.ontology import Ontology
 from rulekit.ontology.record import from_bytes, ontology_digest, to_bytes
 from rulekit.results.run import Run
+from rulekit.store.errors import StoreError
 from rulekit.store.tables import ontologies, runs
 from rulekit.store.transactions import Transaction
 
@@ -26,9 +27,10 @@ def read(transaction: Transaction, ontology: int | None) -> Ontology:
 
 
 def read_grounding(transaction: Transaction, run: Run) -> Grounding | None:
-    """None also where the run has been pruned since."""
     row = transaction.execute(sa.select(runs.c.ontology_id, runs.c.concepts).where(runs.c.id == run.id)).first()
-    if row is None or row.ontology_id is None:
+    if row is None:
+        raise StoreError(f"{transaction.database}: run {run.id} has been pruned since it was loaded.")
+    if row.ontology_id is None:
         return None
     ontology, concepts = read(transaction, row.ontology_id), np.array(row.concepts, np.int32)
     if not np.all((concepts >= -1) & (concepts < len(ontology))):

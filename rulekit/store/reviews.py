@@ -1,18 +1,20 @@
 """Verdicts on rules. They are only ever added, and the latest on a rule stands."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 from uuid import uuid4
 
 import numpy as np
 import sqlalchemy as sa
 
-from rulekit.base.errors import UsageError
+from rulekit.base.errors import UsageError, unknown
 from rulekit.model.rule_ids import id_text
 from rulekit.results.lookup import rank_of
 from rulekit.results.run import Review, Run, Verdict
 from rulekit.store import rule_sets, runs, stretches, tables
+from rulekit.store.authors import current_author
 from rulekit.store.bulk import owned_by
 from rulekit.store.tables import KEY_STRIDE, reviewed_runs, reviews
 from rulekit.store.transactions import Transaction
@@ -39,6 +41,17 @@ class Subject(NamedTuple):
     antecedent: list[str]
     consequent: list[str]
     runs: list[int]
+    mirror_id: int
+
+    def mirrored(self) -> "Subject":
+        return Subject(self.mirror_id, self.consequent, self.antecedent, self.runs, self.rule_id)
+
+
+def checked(verdict: str) -> Verdict:
+    for known in get_args(Verdict):
+        if verdict.strip().lower() == known:
+            return known
+    raise unknown("verdict", verdict, get_args(Verdict))
 
 
 def _signed(rule_id: int) -> int:
@@ -56,7 +69,17 @@ def history(transaction: Transaction, rule_id: int | None = None) -> list[Review
     if rule_id is not None:
         select = select.where(reviews.c.rule_id == _signed(rule_id))
     rows = transaction.execute(select.order_by(reviews.c.created, reviews.c.uuid))
-    return [ReviewRecord(row.rule_id % (1 << 64), *row[1:]) for row in rows]
+    return [ReviewRecord._make(row)._replace(rule_id=row.rule_id % (1 << 64)) for row in rows]
+
+
+def history_of(transaction: Transaction, rule: int | str, run: Run | None) -> list[ReviewRecord]:
+    """A reviewed rule is known by its id even if no run holds it."""
+    if rank_of(rule) is None:
+        matching = sa.select(reviews.c.rule_id).where(_starts_with(reviews.c.rule_id, str(rule).strip())).distinct()
+        ids = transaction.execute(matching).scalars().all()
+        if len(ids) == 1:
+            return history(transaction, ids[0] % (1 << 64))
+    return history(transaction, find_subject(transaction, rule, run).rule_id)
 
 
 def by_rule(transaction: Transaction) -> dict[int, list[Review]]:
@@ -68,11 +91,12 @@ def by_rule(transaction: Transaction) -> dict[int, list[Review]]:
     return found
 
 
-def add(transaction: Transaction, subject: Subject, verdict: Verdict, comment: str, author: str) -> ReviewRecord:
+def add(transaction: Transaction, subject: Subject, verdict: Verdict, comment: str) -> ReviewRecord:
     transaction.lock("reviews")
     # A new verdict stands even if the clock of whoever gave the last one was ahead.
     earlier = [record.created + timedelta(microseconds=1) for record in history(transaction, subject.rule_id)]
-    record = ReviewRecord(*subject[:3], verdict, comment, author, max([datetime.now(UTC), *earlier]), uuid4().hex)
+    created = max([datetime.now(UTC), *earlier])
+    record = ReviewRecord(*subject[:3], verdict, comment, current_author(), created, uuid4().hex)
     _insert(transaction, record)
     marked = set(transaction.execute(reviewed_runs.select()).scalars())
     for run in set(subject.runs) - marked:
@@ -127,7 +151,7 @@ def _by_id(transaction: Transaction, prefix: str, run: Run | None) -> Subject:
 def _at(transaction: Transaction, rule_set: int, position: int, seen_in: list[int]) -> Subject:
     rules, _ = rule_sets.read(transaction, rule_set, np.array([position]))
     (antecedent,), (consequent,) = rules.sides()
-    return Subject(int(rules.ids[0]), antecedent, consequent, seen_in)
+    return Subject(int(rules.ids[0]), antecedent, consequent, seen_in, int(replace(rules, x=rules.y, y=rules.x).ids[0]))
 
 
 def of_run(transaction: Transaction, run: Run) -> list[ReviewRecord]:

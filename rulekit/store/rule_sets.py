@@ -25,29 +25,34 @@ _LINKS = ("link_item", "link_held", "link_held_other")
 _SIDES = ("antecedent", "consequent")
 
 
+Figures = Mapping[str, NDArray[Any]]
+"""All that is known about the rules themselves, by column name. Counts and evidence are always there."""
+
+
 class Placed(NamedTuple):
     id: int
     order: Index
     """The rule at each stored position."""
 
 
-def figures_of(rules: RuleSet, evidence: Scores | None) -> dict[str, NDArray[Any]]:
-    """All that is known about the rules themselves, under the names of its columns."""
+def figures_of(rules: RuleSet, evidence: Scores | None) -> Figures:
     figures: dict[str, NDArray[Any]] = dict(zip(_COUNTS, rules.counts, strict=True))
     figures |= {name: rules.statistics.reported[name] for name in RATIOS if name in rules.statistics.reported}
     links = rules.statistics.weakest_links(rules)
-    if links is not None:
-        figures |= dict(zip(("evidence", *_LINKS), links, strict=True))
-    elif evidence is not None:
-        figures["evidence"] = evidence
-    return {name: column for name, column in figures.items() if is_filled(column)}
+    if links is None:
+        return figures | {"evidence": np.broadcast_to(np.nan, len(rules)) if evidence is None else evidence}
+    return figures | dict(zip(("evidence", *_LINKS), links, strict=True))
+
+
+def counts_in(figures: Figures) -> Counts:
+    return Counts(*(figures[name] for name in _COUNTS))
 
 
 def is_filled(column: NDArray[Any]) -> bool:
     return column.dtype.kind != "f" or not (np.isnan(column[:64]).all() and np.isnan(column).all())
 
 
-def content_digest(rules: RuleSet, figures: Mapping[str, NDArray[Any]]) -> str:
+def _content_digest(rules: RuleSet, figures: Figures) -> str:
     columns = [*figures.values(), *([np.arange(len(rules))] if rules.in_file_order else [])]
     facts = [rules.kind, list(rules.items), _searched(rules), bool(rules.in_file_order), list(figures), len(rules)]
     return digest(facts, fingerprint(rules.ids, columns))
@@ -57,12 +62,13 @@ def _searched(rules: RuleSet) -> int | None:
     return None if rules.searched is None else int(rules.searched)
 
 
-def place(transaction: Transaction, rules: RuleSet, figures: Mapping[str, NDArray[Any]], ranked: Index) -> Placed:
+def place(transaction: Transaction, rules: RuleSet, figures: Figures, ranked: Index) -> Placed:
     """Find these rules in the store, or add them.
 
     Mined rules have no order of their own. They are stored as first ranked, which makes that ranking a few stretches.
     """
-    content = content_digest(rules, figures)
+    filled = {name: column for name, column in figures.items() if is_filled(column)}
+    content = _content_digest(rules, filled)
     transaction.lock(f"rule set {content}")
     found = transaction.execute(sa.select(tables.rule_sets.c.id).where(tables.rule_sets.c.digest == content)).scalar()
     order = np.arange(len(rules), dtype=np.int32) if rules.in_file_order else ranked
@@ -70,7 +76,7 @@ def place(transaction: Transaction, rules: RuleSet, figures: Mapping[str, NDArra
         stored = order if rules.in_file_order else _matched(rules.ids, read_ids(transaction, found))
         if stored is not None:
             return Placed(found, stored)
-    return Placed(_insert(transaction, rules, dict(figures), order, content), order)
+    return Placed(_insert(transaction, rules, filled, order, content), order)
 
 
 def _matched(ids: Ids, stored_ids: Ids) -> Index | None:
@@ -149,8 +155,8 @@ def read_ids(transaction: Transaction, rule_set: int) -> Ids:
     return read_rows(transaction, tables.rules, rule_set, count, {"id": np.int64})["id"].view(np.uint64)
 
 
-def read(transaction: Transaction, rule_set: int, positions: Index | None = None) -> tuple[RuleSet, Scores]:
-    """The rules at some rising positions, or all of them, and their evidence."""
+def read(transaction: Transaction, rule_set: int, positions: Index | None = None) -> tuple[RuleSet, Figures]:
+    """The rules at some rising positions, or all of them, and their figures."""
     head = transaction.execute(tables.rule_sets.select().where(tables.rule_sets.c.id == rule_set)).one()
     wanted = head.rule_count if positions is None else positions
     count = head.rule_count if positions is None else len(positions)
@@ -181,8 +187,8 @@ def read(transaction: Transaction, rule_set: int, positions: Index | None = None
         **rows,
     }
     statistics = GivenStatistics(
-        Counts(*(rows[name] for name in _COUNTS)),
+        counts_in(rows),
         {name: rows[name] for name in RATIOS if name in rows},
         WeakestLinks(*(rows[name] for name in ("evidence", *_LINKS))) if head.has_links else None,
     )
-    return RuleSet(head.kind, head.items, sets, x, y, statistics, head.searched, head.in_file_order), rows["evidence"]
+    return RuleSet(head.kind, head.items, sets, x, y, statistics, head.searched, head.in_file_order), rows

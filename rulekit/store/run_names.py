@@ -25,7 +25,9 @@ def resolve(transaction: Transaction, name: RunName) -> Run:
     elif typed.isdecimal() and len(typed) <= _MOST_ID_DIGITS:
         found = runs.find(transaction, tables.runs.c.id == int(typed))
     else:
-        found = runs.find(transaction, tables.runs.c.name == typed, limit=1)
+        # By time and not by id, since an old run may have been pulled only now.
+        named = sa.select(tables.runs.c.id).where(tables.runs.c.name == typed).order_by(tables.runs.c.created.desc())
+        found = runs.find(transaction, tables.runs.c.id == named.limit(1).scalar_subquery())
     run = found[0] if found else published(transaction, typed)
     if run is not None:
         return run

@@ -8,12 +8,13 @@ import numpy as np
 import sqlalchemy as sa
 
 from rulekit.model.arrays import Index, Scores
+from rulekit.model.grounding import Grounding
 from rulekit.model.ratios import RATIOS, ratio
-from rulekit.model.rules import RuleSet
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
 from rulekit.store import measures, ontologies, rule_sets, stretches
 from rulekit.store.names import Entry
+from rulekit.store.rule_sets import Figures
 from rulekit.store.tables import runs
 from rulekit.store.transactions import Transaction
 
@@ -22,9 +23,9 @@ _RECORDED = tuple(entry.name for entry in fields(Run) if entry.name not in _OWN_
 _FROM_RULES = ("count", *RATIOS, "evidence")
 
 
-def write(transaction: Transaction, ranking: Ranking, uuid: str) -> Run:
+def write(transaction: Transaction, ranking: Ranking, grounding: Grounding | None, uuid: str) -> Run:
     """Store a whole ranking whose run has its author and time."""
-    run, rules, grounding = replace(ranking.run, rule_count=len(ranking)), ranking.rules, ranking.grounding()
+    run, rules = replace(ranking.run, rule_count=len(ranking)), ranking.rules
     ontology = ontologies.place(transaction, grounding.ontology) if grounding else None
     figures = rule_sets.figures_of(rules, ranking.scores.get("evidence"))
     placed = rule_sets.place(transaction, rules, figures, ranking.order)
@@ -43,11 +44,8 @@ def write(transaction: Transaction, ranking: Ranking, uuid: str) -> Run:
         concepts=grounding.concepts.tolist() if grounding else None,
     )
     stretches.write(transaction, run_id, cut)
-    evidence = figures.get("evidence", np.broadcast_to(np.nan, len(rules)))
     for name, scores in ranking.scores.items():
-        if name not in stretches.COLUMNS and not (
-            name in _FROM_RULES and same(scores, _derived(name, rules, evidence))
-        ):
+        if name not in stretches.COLUMNS and not (name in _FROM_RULES and same(scores, _derived(name, figures))):
             measures.write(transaction, run_id, placed.id, name, np.asarray(scores[placed.order], np.float64))
     return replace(run, id=run_id)
 
@@ -62,11 +60,9 @@ def same(a: Scores, b: Scores) -> bool:
     return a is b or bool(np.all((a == b) | (np.isnan(a) & np.isnan(b))))
 
 
-def _derived(name: str, rules: RuleSet, evidence: Scores) -> Scores:
+def _derived(name: str, figures: Figures) -> Scores:
     """A standard score that follows from the rule set, and so is not stored again."""
-    if name in RATIOS:
-        return ratio(name, rules.counts, rules.statistics.reported)
-    return evidence if name == "evidence" else rules.counts.n_xy
+    return ratio(name, rule_sets.counts_in(figures), figures) if name in RATIOS else figures[name]
 
 
 def find(transaction: Transaction, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Run]:
@@ -99,8 +95,8 @@ def read(transaction: Transaction, run: Run, top: int | None = None) -> Ranking:
         raise transaction.damaged("a ranking holds a rule twice, or one that is not there")
     wanted = None if ranks == run.rule_count else in_order
     order = positions if wanted is None else np.searchsorted(wanted, positions)
-    rules, evidence = rule_sets.read(transaction, column(transaction, run, "rule_set_id"), wanted)
-    scores = {name: _derived(name, rules, evidence) for name in _FROM_RULES}
+    rules, figures = rule_sets.read(transaction, column(transaction, run, "rule_set_id"), wanted)
+    scores = {name: _derived(name, figures) for name in _FROM_RULES}
     for name, values in by_rank.items():
         scores[name] = np.empty(ranks)
         scores[name][order] = values

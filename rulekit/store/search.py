@@ -10,7 +10,6 @@ from rulekit.base.errors import UsageError
 from rulekit.model.arrays import Mask
 from rulekit.model.grounding import Grounding
 from rulekit.model.sides import SideLimits
-from rulekit.ontology.selection import select_items
 from rulekit.results.ranking import Ranking
 from rulekit.store import names, ontologies, reviews, rule_sets, runs, tables
 from rulekit.store.names import Entry
@@ -25,6 +24,8 @@ class Found(NamedTuple):
 
 def search(transaction: Transaction, terms: Sequence[str], within: Sequence[str], all_versions: bool) -> list[Found]:
     """Only the rule sets that know every term are read. A term that none of them knows is an error."""
+    from rulekit.ontology.selection import select_items
+
     found, misses, known = [], {}, set()
     for entry in _entries(transaction, within, all_versions):
         run = runs.of_entry(transaction, entry)

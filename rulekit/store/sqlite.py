@@ -58,7 +58,7 @@ class SqliteDatabase(Database):
             # Rebuilding a table drops it for a moment; the rows and views that refer to it must be left alone.
             statements = ["PRAGMA foreign_keys = OFF", "PRAGMA legacy_alter_table = ON", "BEGIN EXCLUSIVE"]
             if self.path.stat().st_size == 0:
-                statements[:0] = ["PRAGMA page_size = 32768", "PRAGMA auto_vacuum = FULL"]
+                statements[:0] = ["PRAGMA page_size = 16384", "PRAGMA auto_vacuum = FULL"]
         else:
             statements = ["PRAGMA foreign_keys = ON", "BEGIN EXCLUSIVE"]
         with progress(f"Waiting for another process to finish with {self}"):
@@ -80,7 +80,8 @@ class SqliteDatabase(Database):
             for place, column in enumerate(batch.values()):
                 cells[:, place] = column
             columns, row = ", ".join(batch), ", ".join("?" * len(batch))
-            insert = f"INSERT INTO {table.name} ({columns}) VALUES ({row})"
+            # OR FAIL spares a journal for each statement. After a failure the whole transaction is undone anyway.
+            insert = f"INSERT OR FAIL INTO {table.name} ({columns}) VALUES ({row})"
             whole = len(cells) - (len(cells) - 1) % _ROWS_A_STATEMENT
             with closing(connection.connection.cursor()) as cursor:
                 # A new owner's keys are the table's highest, so SQLite itself counts on from the first.

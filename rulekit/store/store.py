@@ -5,17 +5,17 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from typing import Any, Self, get_args
+from typing import Any, Self
 from uuid import uuid4
 
 import sqlalchemy as sa
 
-from rulekit.base.errors import UsageError, unknown
+from rulekit.base.errors import UsageError
 from rulekit.model.grounding import Grounding
 from rulekit.model.ontology import Ontology
 from rulekit.model.rules import RuleSet
 from rulekit.results.ranking import Ranking
-from rulekit.results.run import Review, Run, Verdict
+from rulekit.results.run import Review, Run
 from rulekit.store import (
     names,
     ontologies,
@@ -82,8 +82,9 @@ class Store:
         if len(ranking) != len(ranking.rules):
             raise UsageError("Only a whole ranking can be stored, and rows were taken out of this one.")
         run = replace(ranking.run, created=datetime.now(UTC), author=ranking.run.author or current_author())
+        grounding = ranking.grounding()  # it may read this very store, so not inside the transaction
         with self._transaction("write") as transaction:
-            return runs.write(transaction, replace(ranking, run=run), uuid4().hex)
+            return runs.write(transaction, replace(ranking, run=run), grounding, uuid4().hex)
 
     def run(self, name: RunName) -> Run:
         with self._transaction() as transaction:
@@ -136,23 +137,24 @@ class Store:
         with self._transaction() as transaction:
             return reviews.by_rule(transaction)
 
-    def review(self, rule: int | str, verdict: str, comment: str = "", *, run: RunName | None = None) -> ReviewRecord:
-        """Give a verdict on the rule with this id or id prefix, or with this rank in `run`."""
-        verdicts = {choice: choice for choice in get_args(Verdict)}
-        if verdict.lower() not in verdicts:
-            raise unknown("verdict", verdict, verdicts)
+    def review(
+        self, rule: int | str, verdict: str, comment: str = "", *, run: RunName | None = None, both: bool = False
+    ) -> ReviewRecord:
+        """Give a verdict on the rule with this id, or this rank in `run`; with `both` also on its mirror image."""
+        known = reviews.checked(verdict)
         with self._transaction("write") as transaction:
-            subject = reviews.find_subject(
-                transaction, rule, None if run is None else run_names.resolve(transaction, run)
-            )
-            return reviews.add(transaction, subject, verdicts[verdict.lower()], comment, current_author())
+            found = None if run is None else run_names.resolve(transaction, run)
+            subject = reviews.find_subject(transaction, rule, found)
+            if both:
+                reviews.add(transaction, subject.mirrored(), known, comment)
+            return reviews.add(transaction, subject, known, comment)
 
     def review_history(self, rule: int | str | None = None, *, run: RunName | None = None) -> list[ReviewRecord]:
         """Every verdict on one rule, on a run's rules or on all, oldest first."""
         with self._transaction() as transaction:
             found = None if run is None else run_names.resolve(transaction, run)
             if rule is not None:
-                return reviews.history(transaction, reviews.find_subject(transaction, rule, found).rule_id)
+                return reviews.history_of(transaction, rule, found)
             return reviews.history(transaction) if found is None else reviews.of_run(transaction, found)
 
     def publish(self, run: RunName, name: str, description: str = "") -> Entry:

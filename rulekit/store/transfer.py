@@ -1,6 +1,5 @@
 """Copying a name between two stores. Versions keep their numbers, so `NAME@2` means one thing to the whole team."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +48,7 @@ def _add(source: Database, target: Database, entry: Entry, name: str) -> Entry |
         else:
             run = runs.of_entry(reading, entry)
             uuid, grounding = runs.column(reading, run, "uuid"), ontologies.read_grounding(reading, run)
-            ranking = replace(runs.read(reading, run), grounding=lambda: grounding)
+            ranking = runs.read(reading, run)
     with transaction_on(target, "write") as writing:
         writing.lock(f"name {name}")
         if _counterpart(writing, entry, name):
@@ -57,7 +56,7 @@ def _add(source: Database, target: Database, entry: Entry, name: str) -> Entry |
         if entry.kind == "ontology":
             return names.add(writing, entry._replace(name=name, ontology_id=ontologies.place(writing, ontology)))
         writing.lock(f"run {uuid}")
-        known = runs.find(writing, tables.runs.c.uuid == uuid) or [runs.write(writing, ranking, uuid)]
+        known = runs.find(writing, tables.runs.c.uuid == uuid) or [runs.write(writing, ranking, grounding, uuid)]
         return names.add(writing, entry._replace(name=name, run_id=known[0].id))
 
 

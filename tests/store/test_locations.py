@@ -105,10 +105,10 @@ def test_an_awkward_password_works_and_is_never_shown(postgres, cli, password):
         assert not any(secret in "".join(said) for secret in (password, escaped, password[2:]))
 
 
-def test_a_missing_driver_is_explained(postgres, monkeypatch):
+def test_a_missing_driver_is_explained(postgres_server, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(StoreError, match=r"pip install .psycopg") as refused:
-        open_store(postgres)
+        open_store(postgres_server.url("postgres"))
     assert PASSWORD not in str(refused.value)
 
 

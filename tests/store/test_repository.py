@@ -67,6 +67,13 @@ def test_push_and_pull_carry_everything_and_can_be_repeated(local, db, cli, monk
     assert (rows_in(db, "runs"), rows_in(db, "reviews"), len(local.runs())) == (2, 2, 3)
 
 
+def test_a_name_means_the_newest_run_even_after_an_older_one_was_pulled(local, store):
+    store.publish(store.save(made_up(name="monthly")), "shop")
+    newest = local.save(made_up(seed=1, name="monthly"))
+    local.pull("shop", store)
+    assert local.run("monthly") == newest
+
+
 def test_one_version_keeps_its_number_and_a_named_ontology_travels_too(local, store):
     for items in (["milk"], ["tea"]):
         local.add_ontology(shelves(items).ontology, "shelves")

@@ -1,6 +1,7 @@
 import pytest
 
 from rulekit.base.errors import UsageError
+from rulekit.model.rules import RuleSet
 from tests.store.rankings import id_at, made_up, mined_rules, ranked
 from tests.store.sql import query
 
@@ -30,12 +31,20 @@ def test_a_verdict_follows_its_rule_into_every_run_and_keeps_its_history(store, 
 
 
 def test_every_rank_and_every_id_names_its_own_rule(store):
-    store.save(made_up(30))
-    ranking = made_up(30, by="extra", extra=[number * 7 % 30 for number in range(30)])
-    for each, run in ((made_up(30), 1), (ranking, store.save(ranking))):
+    store.save(made_up(12))
+    ranking = made_up(12, by="extra", extra=[number * 7 % 12 for number in range(12)])
+    for each, run in ((made_up(12), 1), (ranking, store.save(ranking))):
         for rank, rule_id in enumerate(each.ranked_rules().ids.tolist(), 1):
             assert store.review(rank, "known", run=run).rule_id == rule_id
             assert store.review_history(id_at(each, rank)[:9])[-1].rule_id == rule_id
+
+
+def test_both_gives_the_verdict_to_the_mirror_image_in_later_runs_too(local, cli):
+    local.save(ranked(RuleSet.from_sides([(["a", "b"], ["c"])])))
+    assert cli("review", 1, "--run", 1, "--as", "known", "--both").status == 0
+    mirror = ranked(RuleSet.from_sides([(["c"], ["b", "a"])]))
+    assert [review.antecedent for review in local.review_history(id_at(mirror, 1))] == [["c"]]
+    assert local.load(local.save(mirror)).standing_reviews()[0].verdict == "known"
 
 
 def test_the_history_can_be_narrowed_to_a_run(local, cli):

@@ -113,6 +113,15 @@ def test_the_ontology_and_mapping_are_read_on_first_use_even_after_closing(store
     assert store.load(store.save(made_up(weight=None))).grounding() is None
 
 
+def test_a_loaded_run_can_be_saved_again_unless_it_was_pruned_meanwhile(store):
+    run = store.save(made_up())
+    assert store.load(store.save(store.load(run))).grounding()
+    loaded = store.load(run)
+    store.prune([run])
+    with pytest.raises(StoreError, match="pruned"):
+        store.save(loaded)
+
+
 def test_rules_ontologies_and_scores_are_stored_once_in_whatever_order_they_come(store, db):
     rules, extra = mined_rules(200), np.random.default_rng(0).random(200)
     shuffle = np.random.default_rng(1).permutation(200)

@@ -8,6 +8,7 @@ import typer
 
 from rulekit.base.errors import RulekitError
 from rulekit.base.notices import plural
+from rulekit.base.text import printable
 from rulekit.cli.commands.runs import run_row
 from rulekit.cli.listing import print_record, print_rows
 from rulekit.cli.options import Db, Format
@@ -63,8 +64,11 @@ def prune(
 
 def _agreed(question: str) -> bool:
     sys.stdout.flush()
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    if not sys.stdin.isatty():
+        print(file=sys.stderr)
+    return answer.strip().lower() in ("y", "yes")
 
 
 def register(app: typer.Typer) -> None:

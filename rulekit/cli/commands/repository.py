@@ -54,7 +54,7 @@ def list_names(
 
 
 def search(
-    terms: Annotated[list[str], typer.Argument(metavar="X...", help="Items, or concepts above them. All must occur.")],
+    terms: Annotated[list[str], typer.Argument(metavar="X", help="Items, or concepts above them. All must occur.")],
     within: Annotated[list[str] | None, typer.Option("--in", metavar="NAME", help="Only in NAME or NAME@2.")] = None,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Not only each name's newest.")] = False,
     top: Annotated[

@@ -7,6 +7,7 @@ import typer
 from rulekit.base.errors import UsageError, unknown
 from rulekit.cli.listing import FORMATS, print_rows
 from rulekit.cli.options import Db, Format
+from rulekit.cli.terminal import say
 
 if TYPE_CHECKING:
     from rulekit.store.reviews import ReviewRecord
@@ -23,14 +24,15 @@ def review(
     ] = None,
     comment: Annotated[str, typer.Option("--message", "--comment", "-m", metavar="TEXT", help="Why.")] = "",
     run: Annotated[str | None, typer.Option("--run", metavar="RUN", help="The run that holds the rule.")] = None,
+    both: Annotated[bool, typer.Option("--both", help="Also for its mirror image: both directions of ⇄.")] = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Give a verdict that follows a rule into every run. Without --as, list the verdicts so far, oldest first."""
     from rulekit.store import open_store
 
-    if verdict is None and comment:
-        raise UsageError("A comment goes with a verdict: add --as known, interesting or spurious.")
+    if verdict is None and (comment or both):
+        raise UsageError("The verdict is missing: add --as known, interesting or spurious.")
     if verdict is not None and rule is None:
         raise UsageError("Name the rule: its id, or its rank and --run.")
     if format not in FORMATS:
@@ -39,9 +41,11 @@ def review(
         if rule is None or verdict is None:
             history = store.review_history(rule, run=run)
         else:
-            history = [store.review(rule, verdict, comment, run=run)]
+            history = [store.review(rule, verdict, comment, run=run, both=both)]
     sides = ("rule",) if format == "table" else ("antecedent", "consequent")
     print_rows(("id", *sides, *_SAID), list(map(_row, history)), format)
+    if both:
+        say("Its mirror image has the same verdict.")
 
 
 def _row(record: "ReviewRecord") -> dict[str, Any]:
