@@ -44,12 +44,16 @@ def du(rules: Rules) -> Scores:
 
 def evidence(rules: Rules) -> Scores:
     """The z score of the rule's weakest link."""
+    if (exported := rules.rule_set.statistics.reported.get("evidence")) is not None:
+        return exported
     links = rules.weakest_links
     return sides_evidence(rules.rule_set.counts) if links is None else links.z
 
 
 def solid(rules: Rules) -> Scores:
     """Whether the evidence is more than a search of this size finds by chance."""
+    if (exported := rules.rule_set.statistics.reported.get("solid")) is not None:
+        return exported
     needed = np.array([rules.solid_at.get(length, np.nan) for length in range(max(rules.solid_at, default=0) + 1)])
     z = rules.score("evidence")
     return np.where(np.isnan(z), np.nan, z >= needed[rules.rule_set.lengths])

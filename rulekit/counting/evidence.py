@@ -35,14 +35,17 @@ def sides_evidence(counts: Counts) -> Scores:
     return z
 
 
-def solid_thresholds(rules: RuleSet, given: int | None = None) -> dict[int, float]:
+def solid_thresholds(rules: RuleSet) -> dict[int, float]:
     """By rule length k, the least evidence of a solid rule: Φ⁻¹(1 − 0.05/m).
 
-    m is the number of sets of k that the search could have picked; without data, the number of rules `given`.
+    m is the number of sets of k that the search could have picked; without data, the number of rules. Rules that
+    bring their verdicts from an export have no thresholds.
     """
+    if "solid" in rules.statistics.reported:
+        return {}
     lengths = np.flatnonzero(np.bincount(rules.lengths)).tolist()
     if rules.searched is None:
-        return dict.fromkeys(lengths, _threshold(given or len(rules)))
+        return dict.fromkeys(lengths, _threshold(len(rules)))
     return {length: _threshold(math.comb(rules.searched, length)) for length in lengths}
 
 

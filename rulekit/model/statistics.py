@@ -56,7 +56,7 @@ class Statistics(ABC):
 
     @property
     def reported(self) -> Mapping[str, Scores]:
-        """`support`, `confidence` and `lift` as a rule file gave them, for use where counts are unknown."""
+        """What a rule file gave: `support`, `confidence` and `lift`, and from our exports `evidence` and `solid`."""
         return {}
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """A run's data, ontology and given rules. The last of each is kept, so that a sweep reads them once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +12,7 @@ from rulekit.base.spec import DataOptions, OntologyOptions, Spec
 from rulekit.counting.records import LocalRecords, Records
 from rulekit.model.ontology import Ontology
 from rulekit.model.rules import Kind, RuleSet
+from rulekit.model.statistics import GivenStatistics
 from rulekit.pipeline import ontologies
 from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.preparing import Prepared, prepare
@@ -127,7 +128,14 @@ class Inputs:
         if self.store is None or run is None:
             raise InputError(name, "there is no such file, and no published rule set has this name.")
         note(f"Using the published rules {name}.")
-        return self.store.load(run).rules
+        ranking = self.store.load(run)
+        if run.solid_at:
+            return ranking.rules
+        reported = {
+            **ranking.rules.statistics.reported,
+            **{name: ranking.scores[name] for name in ("evidence", "solid")},
+        }
+        return replace(ranking.rules, statistics=GivenStatistics(ranking.rules.counts, reported))
 
 
 def parameter_files(plan: Plan) -> tuple[Path, ...]:

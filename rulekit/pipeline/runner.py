@@ -107,6 +107,8 @@ class Runner:
 
     def _stored_rules(self, rules_key: str, prepared: Prepared) -> Found | None:
         """Attribute rules are counted again instead: the store does not hold their tables."""
+        if prepared.records is None:  # a rule file is as quick to read as the store
+            return None
         stored = self.store.rule_set(rules_key) if self.store and rules_key else None
         if stored is None or stored[0].kind != "items" or list(stored[0].items) != list(prepared.items):
             return None

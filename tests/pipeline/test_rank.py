@@ -184,3 +184,15 @@ def test_the_store_is_never_an_output(cli, shop):
     assert cli("rank", *shop).status == 0
     assert cli("show", "latest", "--format", "csv", "--output", "rulekit.db").status == 2
     assert sqlite3.connect("rulekit.db").execute("SELECT count(*) FROM rulekit_runs").fetchone() == (1,)
+
+
+def test_an_export_keeps_its_evidence_also_once_it_is_published(cli, shop, taxonomy):
+    def scores(rows):
+        return {row["id"]: {**row, "rank": None} for row in rows}
+
+    rows = cli("rank", *shop, *JSON).json()
+    assert cli("show", "latest", "--output", "rules.csv").status == 0
+    assert cli("rank", "--rules", "rules.csv", "--ontology", taxonomy, *JSON).json() == rows
+    assert "exported from" in " ".join(cli("explain", "latest", "1").out.split())
+    assert cli("publish", "latest", "again").status == 0
+    assert scores(cli("rank", "--rules", "again", "--ontology", taxonomy, *JSON).json()) == scores(rows)

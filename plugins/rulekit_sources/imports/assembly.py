@@ -10,7 +10,7 @@ import numpy as np
 
 from rulekit.api import Codes, GivenStatistics, Mask, Ragged, RuleSet, Scores, note, plural, spans, warn
 from rulekit_sources.imports.counts import certain_counts
-from rulekit_sources.imports.figures import MOST_DIGITS, numbers_of, printed_digits
+from rulekit_sources.imports.figures import MOST_DIGITS, VERDICTS, numbers_of, printed_digits
 from rulekit_sources.imports.listing import Listing, Origin, distinct, excerpt
 
 _REPORTED = ("support", "confidence", "lift")
@@ -43,7 +43,7 @@ def assemble(listings: Iterable[Listing], source: str) -> RuleSet:
     if clashing.any():
         cause = f"No whole counts give these figures. For {plural(clashing.sum(), 'such rule')} none were derived."
         warn(str(origin.error(_first(clashing), cause)))
-    reported = {name: columns[name] for name in _REPORTED if name in columns}
+    reported = {name: columns[name] for name in (*_REPORTED, *VERDICTS) if name in columns}
     if "support" not in columns and "x_support" in columns and "confidence" in columns:
         reported["support"] = np.round(columns["x_support"] * columns["confidence"], 15)
     return _without_repeats(replace(rules, statistics=GivenStatistics(counts, reported)), origin)
@@ -56,8 +56,10 @@ def _checked(listing: Listing) -> _Part:
     digits = min((printed_digits(cells[name]) for name in _REPORTED if name in cells), default=0)
     own = _own_export(rules, listing.ids)
     # An export without evidence holds the rounded figures of an earlier import.
-    if own and (columns.pop("evidence", None) is not None or "evidence" not in cells):
+    if own and ("evidence" in columns or "evidence" not in cells):
         digits = MOST_DIGITS
+    if not own or not columns.keys() >= VERDICTS.keys():
+        columns = {name: column for name, column in columns.items() if name not in VERDICTS}
     return _Part("a rulekit export" if own else listing.form, listing.origin, own or rules, columns, digits)
 
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from rulekit.api import Codes, InputError, Ragged
 from rulekit.api.reading import find_column
+from rulekit_sources.imports.figures import VERDICTS
 from rulekit_sources.imports.lines import halves
 from rulekit_sources.imports.listing import Listing, Origin, Sides, distinct, excerpt, split_sides
 from rulekit_sources.imports.sides import arules_items, arules_separator, column_splitter, printed_separator
@@ -59,8 +60,7 @@ def read_columns(header: Sequence[str], column: Callable[[int], Any], origin: Or
     ids: Sequence[Any] = ()
     if "id" in header:
         ids = _values(column(header.index("id"))[:_IDS_COMPARED])
-        if "evidence" in header:
-            figures["evidence"] = column(header.index("evidence"))
+        figures |= {name: column(header.index(name)) for name in VERDICTS if name in header}
     first = header[positions[0]]
     from_arules = first in ("rules", "LHS", "lhs") and "support" in at and ("x_support" in at or "n_xy" in at)
     x, y = map(column, positions) if len(positions) == 2 else _halved(_values(column(positions[0])), origin)

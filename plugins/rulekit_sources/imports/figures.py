@@ -17,7 +17,9 @@ SHARES = {
     "x_support": "antecedent's support",
     "y_support": "consequent's support",
 }
-LABELS = {**COUNTS, **SHARES, "lift": "lift", "evidence": "evidence"}
+VERDICTS = {"evidence": "evidence", "solid": "verdict solid"}
+"""What rulekit's own exports add, and what cannot be worked out again without the data."""
+LABELS = {**COUNTS, **SHARES, "lift": "lift", **VERDICTS}
 
 MOST_DIGITS = 13
 """Significant digits that are trusted. Those after them are the noise of floating-point arithmetic."""
@@ -113,6 +115,9 @@ def _parsed(name: str, cells: pa.Array, origin: Origin) -> Scores:
         except pa.ArrowInvalid:
             pass
     texts = pc.utf8_trim_whitespace(cells)
+    if name == "solid":
+        spelt = pc.index_in(pc.utf8_lower(texts), pa.array(["false", "true"], pa.large_string()))
+        return _floats(spelt)
     if name in COUNTS:
         texts = pc.if_else(
             pc.match_substring_regex(texts, _GROUPED), pc.replace_substring_regex(texts, r"\D", ""), texts

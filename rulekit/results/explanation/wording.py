@@ -150,15 +150,17 @@ def _evidence(facts: Facts) -> Iterator[str]:
     if isnan(evidence):
         yield "Without counts there is no evidence either way."
         return
-    if bar is not None:
-        noun = "column" if facts.run.kind == "attributes" else "item"
-        digits = 1 if f"{evidence:.1f}" != f"{bar:.1f}" else 3
-        verdict = "Unlikely: it is solid." if facts.scores["solid"] == 1 else "It could be: it is not solid."
-        search = f"a search among {plural(facts.searched, noun)}" if facts.searched else "a list of this many rules"
-        yield (
-            f"{verdict} Its evidence is {evidence:.{digits}f}, and in {search} a rule of "
-            f"{plural(facts.length, noun)} needs {bar:.{digits}f}."
-        )
+    verdict = "Unlikely: it is solid." if facts.scores["solid"] == 1 else "It could be: it is not solid."
+    if bar is None:
+        yield f"{verdict} Its evidence is {evidence:.1f}. Both were found by the run that this rule was exported from."
+        return
+    noun = "column" if facts.run.kind == "attributes" else "item"
+    digits = 1 if f"{evidence:.1f}" != f"{bar:.1f}" else 3
+    search = f"a search among {plural(facts.searched, noun)}" if facts.searched else "a list of this many rules"
+    yield (
+        f"{verdict} Its evidence is {evidence:.{digits}f}, and in {search} a rule of "
+        f"{plural(facts.length, noun)} needs {bar:.{digits}f}."
+    )
     if facts.antecedent and facts.consequent:
         yield _attribute_link(facts) if facts.run.kind == "attributes" else _item_link(facts)
     if facts.searched is None and facts.length > 2:

@@ -112,7 +112,7 @@ def test_awkward_items_and_reviews_stay_text(awkward, awkward_items, suffix, eng
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_exports_are_read_back_as_the_same_rules(food, awkward, suffix):
-    kept = ["id", "antecedent", "consequent", "count", "support", "confidence", "lift"]
+    kept = ["id", "antecedent", "consequent", "count", "support", "confidence", "lift", "evidence", "solid"]
     for ranking in (food, awkward):
         rulekit.write(ranking, f"rules.{suffix}")
         before, after = (
