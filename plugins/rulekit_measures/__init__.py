@@ -6,6 +6,7 @@ from rulekit.api import Measure, Phi, hookimpl
 from rulekit_measures.association import ASSOCIATION
 from rulekit_measures.csiszar import FAMILY
 from rulekit_measures.implication import IMPLICATION
+from rulekit_measures.improvement import IMPROVEMENT
 from rulekit_measures.phis import PHIS
 from rulekit_measures.significance import SIGNIFICANCE
 from rulekit_measures.standard import STANDARD
@@ -13,5 +14,5 @@ from rulekit_measures.standard import STANDARD
 
 @hookimpl
 def rulekit_measures() -> Iterator[Measure | Phi]:
-    yield from (*STANDARD, *FAMILY, *IMPLICATION, *ASSOCIATION, *SIGNIFICANCE)
+    yield from (*STANDARD, *FAMILY, *IMPLICATION, *ASSOCIATION, *SIGNIFICANCE, *IMPROVEMENT)
     yield from PHIS

@@ -1,7 +1,7 @@
 """The statistics of rules between attribute sets: their contingency tables and their evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -32,37 +32,32 @@ def columns_of(data: Dataset) -> Columns:
 
 
 def recount_attributes(rules: RuleSet, data: Dataset) -> RuleSet:
-    """The same attribute rules, matched to the columns by name, with statistics from this data."""
+    """The same attribute rules, matched to the columns by name, with this data's statistics and vocabulary."""
     columns = columns_of(data)
     sides, x, y = rules.distinct_sides()
-    column_of = _matched(rules, sides, columns)
+    sides = Ragged(sides.offsets, _matched(rules, sides, columns))
     width = int(rules.lengths.max(initial=1))
-    members = as_members(Ragged(sides.offsets, column_of[sides.codes]), width, len(columns.names))
+    members = as_members(sides, width, len(columns.names))
     unions = _unions(rules, members, x, y)
     whole = Family.of([members, unions]).members
     family = Family.of([whole, *(without(whole, position) for position in range(width))])
 
-    wanted = np.bincount(column_of[sides.codes], minlength=len(columns.names)) > 0
-    index = ColumnIndex.of(data, columns, wanted)
+    index = ColumnIndex.of(data, columns, wanted=np.bincount(sides.codes, minlength=len(columns.names)) > 0)
     counted = CountedSets(index, family, index.count(family))
     side_sets = family.find(members)
-    x, y, xy = side_sets[x], side_sets[y], family.find(unions)
-    z, column = counted.weakest_links(x, y, xy)
-
-    item_of = np.full(len(columns.names) + 1, -1, np.int32)  # the last entry answers for column -1
-    item_of[column_of[sides.codes]] = sides.codes
-    links = WeakestLinks.of_sides(z)._replace(item=item_of[column])
-    return replace(rules, statistics=AttributeStatistics(counted, x, y, xy, links), searched=len(columns.names))
+    sets = side_sets[x], side_sets[y], family.find(unions)
+    statistics = AttributeStatistics(counted, *sets, counted.weakest_links(*sets))
+    return RuleSet("attributes", columns.names, sides, x, y, statistics, len(columns.names), rules.in_file_order)
 
 
 def _matched(rules: RuleSet, sides: Ragged, columns: Columns) -> Codes:
-    """The column of each of the rules' attributes."""
+    """The column of each entry of `sides.codes`."""
     position = {name: column for column, name in enumerate(columns.names)}
     column_of = np.array([position.get(name, -1) for name in rules.items], np.int32)
     for code in sides.codes[column_of[sides.codes] < 0][:1]:
         name = rules.items[code]
         raise UsageError(f'The rules name "{name}", which is no column of the data.{suggestion(name, position)}')
-    return column_of
+    return column_of[sides.codes]
 
 
 def _unions(rules: RuleSet, sides: Members, x: Codes, y: Codes) -> Members:
@@ -87,8 +82,8 @@ class CountedSets:
     family: Family
     counts: SetCounts
 
-    def weakest_links(self, x: Codes, y: Codes, xy: Codes) -> tuple[Scores, Codes]:
-        """Each rule's smallest z, and the column tested there; -1 for X against Y."""
+    def weakest_links(self, x: Codes, y: Codes, xy: Codes) -> WeakestLinks:
+        """Each rule's smallest z. X against Y wins a tie."""
         z, column = np.empty(len(x)), np.full(len(x), -1, np.int32)
         family = self.family
         less = np.column_stack([family.find(without(family.members, at)) for at in range(family.members.shape[1])])
@@ -107,7 +102,7 @@ class CountedSets:
                     z[start + at[weaker]], column[start + at[weaker]] = link[weaker], tested[weaker]
 
         for_spans(fill, len(x))
-        return z, column
+        return WeakestLinks.of_sides(z)._replace(item=column)
 
     def _z(self, side: Index, held: Index | int, other: Index, held_other: Index, union: Index) -> Scores:
         """Test what `side` adds to `held` against `other`."""
