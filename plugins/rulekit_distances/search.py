@@ -96,7 +96,7 @@ class Search:
 
 def way_back(costs: Table, arcs: Arcs, end: int) -> list[int]:
     """From `end` to the source, given one column of a table that was made along `arcs`."""
-    on_a_cheapest_path = costs[arcs.tails] + arcs.costs == costs[arcs.heads]
+    on_a_cheapest_path = costs.take(arcs.tails) + arcs.costs == costs.take(arcs.heads)
     previous = np.zeros(len(costs), np.int32)
     previous[arcs.heads[on_a_cheapest_path]] = arcs.tails[on_a_cheapest_path]
     way = [end]

@@ -92,10 +92,10 @@ class Skeleton:
 
     def way_up(self, concept: int) -> list[int]:
         """The concepts from this one to the core."""
-        way = np.array([concept])
-        for jump in self.jumps:
+        way, length = np.array([concept]), int(self._steps[concept]) + 1
+        for jump in self.jumps[: (length - 1).bit_length()]:
             way = np.concatenate([way, jump[way]])
-        return way[: self._steps[concept] + 1].tolist()
+        return way[:length].tolist()
 
     @cached_property
     def _steps(self) -> Index:

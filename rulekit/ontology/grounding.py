@@ -45,7 +45,7 @@ def ground(
         )
     unmatched = _unmatched(matcher, items, matches, counts)
     if unmatched and len(unmatched) == len(items):
-        examples = either(ontology.labels[-3:]).replace('" or "', '" and "')
+        examples = either(ontology.labels[-3:])
         raise RulekitError(
             f"No item matches a concept of the ontology: {_listed(unmatched)}. Its concepts have names such as "
             f"{examples}. Link the two with --map FILE, a table of items and concepts."

@@ -52,7 +52,7 @@ def _rows_of(path: Path) -> list[Row]:
     from rulekit.data.grid import find_column
 
     grid = read_grid(path)
-    header, body = grid.split_header("item", "concept") if len(grid) else ([], grid)
+    header, body = grid.split_header("item", "concept")
     item, concept = find_column(header, "item", "items"), find_column(header, "concept", "concepts")
     if item is None or concept is None:
         filled = [column for column in range(grid.width) if grid.codes(column).any()]

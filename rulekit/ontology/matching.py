@@ -29,6 +29,8 @@ class Tie(NamedTuple):
 
 Match = int | Leaf | Tie | None
 
+_MOST_TIED = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Matcher:
@@ -103,9 +105,6 @@ class Matcher:
             return meanings[0]
         label, classes = ontology.individuals[id]
         return Leaf(id, label, tuple(classes))
-
-
-_MOST_TIED = 20
 
 
 def splits(item: str, column: str | None = None) -> Iterator[tuple[str, str]]:

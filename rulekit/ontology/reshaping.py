@@ -7,7 +7,7 @@ import numpy as np
 from rulekit.base.errors import UsageError, suggestion
 from rulekit.base.notices import plural, progress
 from rulekit.base.threads import in_threads, spans
-from rulekit.model.arrays import Codes, Index, Mask, Ragged
+from rulekit.model.arrays import Codes, Index, Mask, Ragged, Scores
 from rulekit.model.dataset import Columns, Dataset
 from rulekit.model.grounding import Grounding
 from rulekit.model.ontology import Ontology
@@ -42,20 +42,16 @@ def propagated(data: Dataset, grounding: Grounding) -> tuple[Dataset, Grounding,
     Also returns for each item the other items that are its ancestors or the same concept.
     """
     ontology = grounding.ontology
-    if (least := lookup_of(ontology).levels[grounding.concepts[grounding.concepts >= 0]].sum()) > MAX_ANCESTORS:
-        raise _too_deep(f"the items have {least:,.0f} ancestors or more between them", MAX_ANCESTORS)
     ancestors = _ancestors(ontology, grounding.concepts)
     items = ConceptItems(data, grounding, ancestors)
     own = np.arange(len(data.items))
     rows, codes = np.concatenate([ancestors.rows, own]), np.concatenate([items.code_of[ancestors.codes], own])
     baskets = _replaced(data, Ragged.grouped(rows, codes, len(own)))
 
-    if (least := lookup_of(ontology).levels[items.concepts[len(own) :]].sum()) > MAX_ANCESTORS:
-        raise _too_deep(f"the added items have {least:,.0f} ancestors or more between them", MAX_ANCESTORS)
     matched = np.flatnonzero(items.concepts >= 0)
     on_concept = Ragged.grouped(items.concepts[matched], matched, len(ontology))
     above = Ragged.concatenate([ancestors, _ancestors(ontology, items.concepts[len(own) :])])
-    conflicts = _through(above, on_concept)
+    conflicts = above.through(on_concept)
     conflicts = conflicts.keep(conflicts.codes != conflicts.rows)
     return Dataset(items.texts, baskets), Grounding(ontology, items.concepts), conflicts
 
@@ -80,7 +76,7 @@ def _depth_of(ontology: Ontology, level: str) -> int:
     raise UsageError(f'--level takes a depth from 1 to {deepest}{columns}, not "{level}".{hint}')
 
 
-def _ancestors_at(ontology: Ontology, levels: np.ndarray, depth: int, concepts: Codes) -> Ragged:
+def _ancestors_at(ontology: Ontology, levels: Scores, depth: int, concepts: Codes) -> Ragged:
     """Handed down from parent to child, so that the cost does not grow with the depth."""
     found = {concept: frozenset([concept]) for concept in np.flatnonzero(levels == depth).tolist()}
     children, parents = ontology.parents.rows, ontology.parents.codes
@@ -92,21 +88,17 @@ def _ancestors_at(ontology: Ontology, levels: np.ndarray, depth: int, concepts: 
 
 def _ancestors(ontology: Ontology, concepts: Codes) -> Ragged:
     """Each concept with all above it but the virtual root; nothing for -1."""
+    if (least := lookup_of(ontology).levels[concepts[concepts >= 0]].sum()) > MAX_ANCESTORS:
+        raise _too_deep(f"the items have {least:,.0f} or more between them", MAX_ANCESTORS)
     ancestors = ontology.ancestors(np.maximum(concepts, 0))
     return ancestors.keep((concepts >= 0)[ancestors.rows] & (ancestors.codes >= ontology.virtual_root))
-
-
-def _through(rows: Ragged, becomes: Ragged) -> Ragged:
-    """Each code replaced by its row of `becomes`, without repeats."""
-    replaced = becomes.take(rows.codes)
-    return Ragged.grouped(np.repeat(rows.rows, replaced.sizes), replaced.codes, len(rows))
 
 
 def _replaced(data: Dataset, becomes: Ragged) -> Ragged:
     pieces = spans(len(data), max(_ENTRIES_A_PIECE * len(data) // max(int(data.item_counts @ becomes.sizes), 1), 1))
     parts, entries = [], 0
     with progress("Adding ancestors", len(pieces)) as advance:
-        for part in in_threads(lambda span: _through(data.baskets.take(slice(*span)), becomes), pieces):
+        for part in in_threads(lambda span: data.baskets.take(slice(*span)).through(becomes), pieces):
             parts.append(part)
             entries += len(part.codes)
             if entries > max(MAX_ENTRIES, len(data.baskets.codes)):
@@ -116,7 +108,9 @@ def _replaced(data: Dataset, becomes: Ragged) -> Ragged:
 
 
 def _too_deep(finding: str, limit: int) -> UsageError:
-    return UsageError(f"Too many ancestors to add: {finding}, and the limit is {limit:,}. Try a low --level instead.")
+    return UsageError(
+        f"Too many ancestors to add: {finding}, and the limit is {limit:,}. Use --level instead of --propagate."
+    )
 
 
 def _columns(data: Dataset, texts: Sequence[str], becomes: Ragged) -> Columns | None:

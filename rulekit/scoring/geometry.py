@@ -40,6 +40,7 @@ class Geometry:
         self._pairs = PairNumbers()
         self._distances = np.full(1, np.nan)
         self._computed = 1
+        self._last_path: tuple[int, ...] = ()
         self._all_matched = bool((grounding.concepts >= 0).all())
 
     @cached_property
@@ -54,7 +55,7 @@ class Geometry:
         """What DU divides by. NaN where D = 0."""
         return self._largest if self.depth > 0 else math.nan
 
-    @property
+    @cached_property
     def _largest(self) -> float:
         declared = self.distance.descriptor.scale
         return 2 * self.depth if declared is None else float(declared)
@@ -96,9 +97,10 @@ class Geometry:
         def decide(batch: Batch, pairs: SidePairs) -> None:
             distances = self._set_distances(pairs)
             defined = np.flatnonzero(~np.isnan(distances))
-            in_x, in_y, chosen = (part[defined] for part in _deciding(pairs, distances))
+            in_x, in_y, chosen = _deciding(pairs, distances)
             (of_x, of_y), rows = batch.items(), batch.rows[defined]
-            x_items[rows], y_items[rows], apart[rows] = of_x[in_x, defined], of_y[in_y, defined], chosen
+            x_items[rows], y_items[rows] = of_x[in_x[defined], defined], of_y[in_y[defined], defined]
+            apart[rows] = chosen[defined]
 
         self._for_batches(replace(rules, sets=sides, x=x, y=y), decide)
         return x_items, y_items, apart
@@ -108,10 +110,13 @@ class Geometry:
         find, ontology = self.distance.descriptor.path, self.grounding.ontology
         if find is None:
             return None
+        if self._last_path and (self._last_path[0], self._last_path[-1]) == (a, b):
+            return list(self._last_path)
         with self.distance.blamed():
             path = list(map(int, self.distance.call(find, ontology, int(a), int(b))))
         if not path or (path[0], path[-1]) != (a, b) or min(path) < 0 or max(path) >= len(ontology):
             raise PluginError(f"{self.distance} returned a path that does not lead from concept {a} to concept {b}.")
+        self._last_path = tuple(path)
         return path
 
     def meeting_point(self, a: int, b: int) -> int:
@@ -146,7 +151,6 @@ class Geometry:
             for piece in in_threads(keyed, spans(len(rules), _PIECE))
         ]
         self._compute_new_pairs()
-        self.depth  # noqa: B018 (computed once, before the threads need it)
         for _ in in_threads(handed_over, pieces):
             pass
 
