@@ -1,6 +1,5 @@
 """A store on a PostgreSQL server."""
 
-import re
 import zlib
 from collections.abc import Callable
 from contextlib import closing
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from rulekit.base.errors import UsageError
 from rulekit.base.notices import progress
-from rulekit.data.urls import scrub, without_password
+from rulekit.data.urls import scrub, with_escaped_password, without_password
 from rulekit.store.database import Batch, Database, Mode
 from rulekit.store.errors import StoreError
 from rulekit.store.tables import metadata, runs
@@ -81,10 +80,8 @@ class PostgresDatabase(Database):
 
 
 def _parsed(url: str) -> sa.URL:
-    """People do not escape the `@` in their passwords, so the user part runs to the last one before the query."""
-    address, query = re.split(r"(?=\?\w+=)|$", url, maxsplit=1)
     try:
-        return sa.make_url(address.replace("@", "%40", max(address.count("@") - 1, 0)) + query)
+        return sa.make_url(with_escaped_password(url))
     except (ValueError, sa.exc.ArgumentError):
         raise UsageError("The store's URL cannot be read. Its form is postgresql://USER@HOST:PORT/DATABASE.") from None
 

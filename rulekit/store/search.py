@@ -37,6 +37,8 @@ def search(transaction: Transaction, terms: Sequence[str], within: Sequence[str]
                 masks.append(select_items([term], items, grounding, None, str(entry)))
                 known.add(term)
             except UsageError as miss:
+                if "could mean" in str(miss):  # skipping this rule set would hide rules that were asked for
+                    raise
                 if term not in misses or "Did you mean" in str(miss):
                     misses[term] = miss
         if len(masks) == len(terms) and all(mask.any() for mask in masks):

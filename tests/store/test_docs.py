@@ -57,7 +57,7 @@ def test_the_grants_let_a_writer_add_but_not_remove(postgres, cli, monkeypatch):
     execute(postgres, f"CREATE ROLE {unique}analyst LOGIN PASSWORD 'write' IN ROLE {unique}writer")
     writer = f"postgresql://{unique}analyst:write@{postgres.rpartition('@')[2]}"
     follow_the_team_page(cli, monkeypatch, writer)
-    assert cli("rank", "--rules", "shop", "--measure", "conviction", "--db", writer).status == 0
+    assert cli("rank", "--rules", "shop@2", "--measure", "conviction", "--db", writer).status == 0
     assert cli("review", 9, "--run", "shop", "--as", "known", "--db", writer).status == 0
     assert "permission denied" in cli("db", "prune", "--yes", "--db", writer).err
 

@@ -137,6 +137,13 @@ def test_search_finds_rules_by_item_or_by_a_concept_above_it(store):
         store.search("evne")
 
 
+def test_a_term_that_is_ambiguous_in_one_rule_set_is_not_passed_over(local):
+    for name, sides in (("plain", (["milk"], ["tea"])), ("mixed", (["Milk"], ["MILK"]))):
+        local.publish(local.save(ranked(RuleSet.from_sides([sides]), weight=None)), name)
+    with pytest.raises(UsageError, match="mixed@1"):
+        local.search("milk")
+
+
 def test_search_lists_rules_of_several_names_with_their_reviews(local, cli):
     def rules(*texts):
         return RuleSet.from_sides([(text.split()[:-1], text.split()[-1:]) for text in texts])
