@@ -25,8 +25,9 @@ parser.add_argument("output", nargs="?", default="census.csv")
 paths = parser.parse_args()
 
 # adult.test starts with a line that is no record, and ends each income with a full stop.
-reading = {"names": COLUMNS, "skipinitialspace": True, "comment": "|", "na_values": "?"}
-census = pd.concat(pd.read_csv(file, **reading) for file in (paths.adult_data, paths.adult_test)).drop(columns=UNUSED)
+files = paths.adult_data, paths.adult_test
+parts = [pd.read_csv(file, names=COLUMNS, skipinitialspace=True, comment="|", na_values="?") for file in files]
+census = pd.concat(parts).drop(columns=UNUSED)
 census["income"] = census["income"].str.rstrip(".")
 for column, (cuts, labels) in BINS.items():
     census[column] = pd.cut(census[column], [-np.inf, *cuts, np.inf], right=False, labels=labels)

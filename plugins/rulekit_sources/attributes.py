@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rulekit.api import GivenStatistics, Request, RuleSet, progress
+from rulekit.api import GivenStatistics, Request, RuleSet, progress, warn
 from rulekit.api.attributes import Family, Members, TooManyRules, as_ragged, columns_of, no_members, recount_attributes
 from rulekit_sources.attributes_search import Shape, shapes
 
@@ -24,6 +24,8 @@ def attribute_rules(request: Request) -> RuleSet:
     nothing = no_members(0, width, len(names))
     batches = [(nothing, nothing), *_kept(admitted, width, request, names)]
     antecedents, consequents = (np.concatenate(sides) for sides in zip(*batches, strict=True))
+    if not len(antecedents):
+        warn("No attribute rule is left. One needs two columns that --antecedent, --consequent and --min-du allow.")
     return recount_attributes(_rule_set(antecedents, consequents, names), request.data)
 
 

@@ -162,7 +162,8 @@ def test_baskets_have_no_attributes():
         attribute_rules(Request(records=LocalRecords(rulekit.read_data([["a", "b"], ["b"]]))))
 
 
-def test_one_column_gives_no_rules():
+def test_one_column_gives_no_rules_and_a_hint(caplog):
     rules = mine(random_frame(0, columns=1))
     assert len(rules) == 0
+    assert "needs two columns" in caplog.text
     assert list(scored(rules).tables()) == []
