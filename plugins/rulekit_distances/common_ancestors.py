@@ -48,7 +48,7 @@ class Specificity:
 
     def _best_ranks(self, sources: Index, stop: Event) -> Table:
         """A cheapest path where the arcs are free, and turning at an ancestor costs its rank."""
-        table = self._search.table(sources, self._search.up, stop)
+        table = self._search.table(self._search.up, sources, stop)
         np.maximum(table, self._ranks.astype(table.dtype)[:, None], out=table)
         return self._search.extended(table, self._search.down, stop)
 

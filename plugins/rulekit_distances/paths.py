@@ -1,6 +1,6 @@
 """Distances that are the cost of a path."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from threading import Event
 
 import numpy as np
@@ -71,7 +71,8 @@ class Network:
 
     def distances(self, a: Index, b: Index, one_turn: bool) -> Scores:
         def across_core(a: Codes, b: Codes) -> Scores:
-            return self._search.between(a, b, self._up_and_down if one_turn else self._any_way)
+            search = self._search
+            return search.between(a, b, self._up_and_down if one_turn else partial(search.table, search.both_ways))
 
         rest = self.skeleton.by_pair(a, b, lambda fork: -2 * self.heights[fork], across_core)
         return (self.heights[a] + self.heights[b] + rest) / self.units
@@ -87,11 +88,11 @@ class Network:
     def _core_path(self, ends: Codes, one_turn: bool) -> list[int]:
         """Among equally cheap paths one over a common ancestor, which is the easiest to read."""
         search = self._search
-        from_a, from_b = search.table(ends, search.up).T
+        from_a, from_b = search.table(search.up, ends).T
         over = from_a + from_b
         top = len(over) - 1 - int(over[::-1].argmin())
         if not one_turn:
-            any_way = search.table(ends[1:], search.both_ways)[:, 0]
+            any_way = search.table(search.both_ways, ends[1:])[:, 0]
             if any_way[ends[0]] < over[top]:
                 return way_back(any_way, search.both_ways, int(ends[0]))
         return way_back(from_a, search.up, top)[::-1] + way_back(from_b, search.up, top)[1:]
@@ -108,11 +109,8 @@ class Network:
             2 * self.longest,
         )
 
-    def _any_way(self, sources: Index, stop: Event) -> Table:
-        return self._search.table(sources, self._search.both_ways, stop)
-
     def _up_and_down(self, sources: Index, stop: Event) -> Table:
-        return self._search.extended(self._search.table(sources, self._search.up, stop), self._search.down, stop)
+        return self._search.extended(self._search.table(self._search.up, sources, stop), self._search.down, stop)
 
 
 @lru_cache(maxsize=2)

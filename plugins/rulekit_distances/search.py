@@ -6,6 +6,7 @@ with one whole number for each source, as narrow as the costs allow, which the p
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -40,17 +41,26 @@ class Search:
         self._number = next(t for t in (np.uint8, np.uint16, np.int32, np.int64) if 2 * (longest + 1) < np.iinfo(t).max)
         self.unreached = self._number(int(longest) + 1)
         self._arcs = Arcs(children, parents, np.minimum(costs, self.unreached).astype(self._number))
-        self.up = self._by_falling_tail(children, parents)
+        order = np.argsort(-children, kind="stable")
+        self.up = Arcs(children[order], parents[order], self._arcs.costs[order])
         self.down = self.up.backwards()
-        # A relation may lead to a later concept. Where direction is free, such an arc sweeps best turned round.
-        upwards = self._by_falling_tail(np.maximum(children, parents), np.minimum(children, parents))
-        self.both_ways = Arcs(*map(np.concatenate, zip(upwards, upwards.backwards(), strict=True)))
 
-    def _by_falling_tail(self, tails: Codes, heads: Codes) -> Arcs:
-        order = np.argsort(-tails, kind="stable")
-        return Arcs(tails[order], heads[order], self._arcs.costs[order])
+    @cached_property
+    def both_ways(self) -> Arcs:
+        """Towards the root and away from it, by true distance. Cheapest paths turn less in this order than in the
+        order of the hierarchy, which in a deep one they leave again and again for a shortcut."""
+        from_root = self.table(self._there_and_back(np.arange(self.size)), np.zeros(1, np.int32))[:, 0]
+        return self._there_and_back(from_root.astype(np.int64))
 
-    def table(self, sources: Index, arcs: Arcs, stop: Event | None = None) -> Table:
+    def _there_and_back(self, heights: Index) -> Arcs:
+        children, parents, costs = self._arcs
+        as_given = heights[children] >= heights[parents]
+        tails, heads = np.where(as_given, children, parents), np.where(as_given, parents, children)
+        order = np.lexsort((tails, heights[tails]))[::-1]
+        inwards = Arcs(tails[order], heads[order], costs[order])
+        return Arcs(*map(np.concatenate, zip(inwards, inwards.backwards(), strict=True)))
+
+    def table(self, arcs: Arcs, sources: Index, stop: Event | None = None) -> Table:
         """The cheapest paths along `arcs` from each of the sources."""
         table = np.full((self.size, len(sources)), self.unreached)
         table[sources, np.arange(len(sources))] = 0

@@ -9,7 +9,7 @@ import numpy as np
 from rulekit.api import Interval, Scores
 from rulekit.api.distances import SidePairs
 
-Over = Literal["max", "mean", "min"] | Annotated[float, Interval(gt=0, le=1)]
+Over = Literal["max", "mean", "min"] | Annotated[Fraction, Interval(gt=0, le=1)]
 Combine = Literal["max", "min", "mean", "weighted", "forward", "backward"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from rulekit.model.arrays import Scores
 from rulekit.model.ontology import Ontology
 from rulekit.ontology.names import short_name
-from rulekit.ontology.spelling import folded, near_spellings
+from rulekit.ontology.spelling import Speller, folded
 
 TOP_LEVEL = " (top level)"
 """Follows the name of a top concept to tell it from a lower path that ends in the same name."""
@@ -88,7 +88,7 @@ class Lookup:
 
     def near(self, name: str) -> list[str]:
         """Known names of a similar spelling."""
-        return near_spellings(name, self._all_names)
+        return self._speller.near(name)
 
     @cached_property
     def levels(self) -> Scores:
@@ -96,9 +96,9 @@ class Lookup:
         return self.ontology.depths(np.ones(len(self.ontology.parents.codes)))
 
     @cached_property
-    def _all_names(self) -> list[str]:
+    def _speller(self) -> Speller:
         tiers = [self._labels, self._last_steps, self._ids, self._translations, self._local_names, self._synonyms]
-        return list(dict.fromkeys(chain.from_iterable(tier.names for tier in tiers)))
+        return Speller(chain.from_iterable(tier.names for tier in tiers))
 
     def _tiers(self) -> Iterator[Tier]:
         yield self._ids

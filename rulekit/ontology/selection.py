@@ -1,7 +1,7 @@
 """The items that a name on the command line stands for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rulekit.model.arrays import Mask
 from rulekit.model.dataset import Columns
 from rulekit.model.grounding import Grounding
 from rulekit.ontology.matching import Leaf, Matcher, Tie, splits
-from rulekit.ontology.spelling import did_you_mean, either, folded, near_spellings
+from rulekit.ontology.spelling import Speller, did_you_mean, either, folded
 
 
 def select_items(
@@ -26,17 +26,22 @@ def select_items(
         if grounding and matcher and isinstance(match, int):
             selected |= grounding.ontology.under([match])[grounding.concepts] & (grounding.concepts >= 0)
             _note_higher_paths(matcher, name, match, option)
-        spellings = [name] if name in groups else [known for known in groups if folded(known) == folded(name)]
         is_concept = isinstance(match, int) or (isinstance(match, Leaf) and match.value is None)
+        spellings = [name] if name in groups else [] if is_concept else _loosely(name, groups)
         if len(spellings) == 1:
             selected[groups[spellings[0]]] = True
         elif not is_concept:
             if tied := match.names if isinstance(match, Tie) else spellings:
                 raise UsageError(f'{option}: "{name}" could mean {either(tied)}. Write one of these.')
-            near = near_spellings(name, list(groups)) or (matcher.near(name) if matcher else [])
+            near = Speller(groups).near(name) or (matcher.near(name) if matcher else [])
             kinds = "item, attribute or concept" if grounding else "item or attribute"
             raise UsageError(f'{option}: there is no {kinds} "{name}".{did_you_mean(near)}')
     return selected
+
+
+def _loosely(name: str, known: Iterable[str]) -> list[str]:
+    wanted = folded(name)
+    return [spelling for spelling in known if folded(spelling) == wanted]
 
 
 def _groups(items: Sequence[str], columns: Columns | None) -> dict[str, list[int]]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _GAP = re.compile(r"[\s_\-‐‑]+")
 # A hyphen at either end, before a number or between two of them means something: Rh-, -5, 1-2.
@@ -19,19 +19,22 @@ def folded(name: str) -> str:
     return _IDLE_GAP.sub("", _GAP.sub("-", _BLANKS_AROUND_SIGNS.sub(r"\1", name) if " " in name else name))
 
 
-def near_spellings(typed: str, names: Sequence[str], limit: int = 3) -> list[str]:
-    """The names that are fewest slips of the finger away from `typed`, if those are few."""
-    from rapidfuzz import distance, process, utils
+class Speller:
+    """Finds the names that are a few slips of the finger away from what was typed."""
 
-    found = process.extract(
-        typed,
-        names,
-        scorer=distance.OSA.normalized_similarity,
-        processor=utils.default_process if any(map(str.isalnum, typed)) else None,
-        score_cutoff=_NEAR_ENOUGH,
-        limit=limit,
-    )
-    return [name for name, _, _ in found]
+    def __init__(self, names: Iterable[str]) -> None:
+        by_folded: dict[str, str] = {}
+        for name in names:
+            by_folded.setdefault(name.casefold(), name)
+        self._folded, self._names = list(by_folded), list(by_folded.values())
+
+    def near(self, typed: str) -> list[str]:
+        """Up to three, the nearest first."""
+        from rapidfuzz import distance, process
+
+        scorer = distance.OSA.normalized_similarity
+        found = process.extract(typed.casefold(), self._folded, scorer=scorer, score_cutoff=_NEAR_ENOUGH, limit=3)
+        return [self._names[position] for _, _, position in found]
 
 
 def either(names: Sequence[str], shown: int = 4) -> str:

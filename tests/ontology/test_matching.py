@@ -212,6 +212,10 @@ def selected(names, items, ontology=None, columns=None):
     return [items[code] for code in np.flatnonzero(select_items(names, items, grounding, columns, "--involving"))]
 
 
+def test_selecting_a_concept_leaves_out_the_items_of_its_near_namesake(food):
+    assert selected(["polish"], ["Polish", "milk"], food) == []
+
+
 def test_selecting_by_item_attribute_or_concept(shop, census):
     items = ["ham", "sausage", "milk", "Bag", "Other"]
     assert selected(["meat", "bag"], items, shop) == ["ham", "sausage", "Bag"]

@@ -54,7 +54,7 @@ def by_definition(table, x, y, over, combine):
 
 @pytest.mark.parametrize("distance", ["weighted", DOWNHILL], ids=["symmetric", "asymmetric"])
 @pytest.mark.parametrize("combine", ["max", "min", "mean", "weighted", "forward", "backward"])
-@pytest.mark.parametrize("over", ["max", "mean", "min", "0.28", "0.5", "1"])
+@pytest.mark.parametrize("over", ["max", "mean", "min", "0.28", "2/3", "1"])
 def test_hausdorff_follows_its_definition(geometry, ontology, distance, over, combine):
     sides = random_sides(80)
     rules, concepts = rules_of(sides)
@@ -73,7 +73,7 @@ def test_the_mean_is_the_same_for_any_order_of_items_rules_and_sides(geometry, o
     assert scores(sides, "hausdorff:over=mean") == scores(mirrored, "modified-hausdorff")[::-1]
 
 
-@pytest.mark.parametrize("parameter", ["over=0", "over=1.5", "over=median", "combine=sum"])
+@pytest.mark.parametrize("parameter", ["over=0", "over=1.5", "over=median", "over=1/0", "combine=sum"])
 def test_a_wrong_parameter_is_refused(geometry, ontology, parameter):
     with pytest.raises(UsageError, match=parameter):
         geometry(ontology, set_distance=f"hausdorff:{parameter}")
