@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 from rulekit.base.notices import logger
@@ -18,13 +18,23 @@ def kernel(function: Function) -> Function:
     This imports numba, so keep kernels in a module that is imported only when they are needed. The cache notices
     changes to a kernel's own file only: keep the kernels that it calls in the same file.
     """
+    return _compiled(function)
+
+
+def inlined(function: Function) -> Function:
+    """For a small helper in a kernel's inner loop, where a call and its reference counting would cost more than it."""
+    return _compiled(function, forceinline=True)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
     import numba
 
     _set_up()
+    compiler = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
     try:
-        return cast(Function, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+        return cast(Function, compiler(cache=True))
     except RuntimeError:  # neither the package's folder nor the user's cache folder is writable
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(Function, compiler())
 
 
 def start_without_blas() -> None:

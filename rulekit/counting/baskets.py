@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rulekit.base.errors import RulekitError
 from rulekit.base.threads import for_spans, thread_count
 from rulekit.counting import basket_kernels
+from rulekit.counting.bits import RUN
 from rulekit.model.arrays import Codes, Mask, offsets_of
 from rulekit.model.dataset import Dataset
 
@@ -51,7 +52,7 @@ def rank_baskets(data: Dataset, ranked: Codes, wanted: Mask | None = None) -> Ra
     rank_of = ranks_of(ranked, len(data.items))
     pieces = min(len(codes) // 100_000 + 1, 2 * thread_count() + len(codes) // 4_000_000, _MOST_PIECES)
     cuts = np.linspace(0, len(data), pieces + 1).astype(np.int64)
-    rows = np.empty(len(codes) + len(data), np.uint32)
+    rows = np.empty(len(codes) + len(data) + RUN, np.uint32)
     tallies = np.zeros((pieces, len(ranked)), np.int64)
 
     def sort(piece: int, end: int) -> None:

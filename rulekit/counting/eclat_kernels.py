@@ -7,11 +7,10 @@ alike. `rows`, `offsets` and `places` are those of `RankedBaskets`; nodes are th
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from rulekit.base.jit import kernel
+from rulekit.base.jit import inlined, kernel
+from rulekit.counting.bits import BLOCK, RUN, copy_run, intersect_block, popcount
 
 Array = NDArray[Any]
 
@@ -24,67 +23,60 @@ DONE, NODES_FULL, POOL_FULL, STOPPED = range(4)
 _ONE = np.uint64(1)
 
 
-@intrinsic
-def _popcount(_context: Any, _word: Any) -> Any:
-    return types.int64(types.uint64), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
+@inlined
+def _words_for(bits: int) -> int:
+    return (bits + 64 * BLOCK - 1) // (64 * BLOCK) * BLOCK
 
 
-@kernel
+@inlined
 def _intersect(pool: Array, words: int, left: int, right: int, result: int) -> int:
     """Bitset `result` becomes `left & right`. Returns its size."""
-    left_at, right_at, result_at = np.uint64(left * words), np.uint64(right * words), np.uint64(result * words)
-    size = 0
-    for word in range(np.uint64(words)):
-        both = pool[left_at + word] & pool[right_at + word]
-        pool[result_at + word] = both
-        size += _popcount(both)
+    size, word = 0, 0
+    while word < words:
+        size += intersect_block(pool, left * words + word, right * words + word, result * words + word)
+        word += BLOCK
     return size
 
 
 @kernel
 def _gather(rows: Array, places: Array, end_mark: int, projected: Array) -> int:
     """Copy what follows each place, up to and with its end mark. Returns the length."""
-    length = np.uint64(0)
+    length = 0
     for entry in range(len(places)):
-        place = np.uint64(places[entry])
-        while True:
-            place += _ONE
-            rank = rows[place]
-            projected[length] = rank
-            length += _ONE
-            if rank == end_mark:
-                break
-    return int(length)
+        place, before = places[entry] + 1, RUN
+        while before == RUN:
+            before = copy_run(rows, place, projected, length, end_mark)
+            place += RUN
+            length += before
+        length += 1
+    return length
 
 
 @kernel
 def _narrow(projected: Array, length: int, slot_of: Array, slots: int, starts: Array) -> int:
-    """Rewrite ranks as slots, with `slots` as the end mark, keeping only baskets with two slots or more.
+    """Rewrite ranks as slots, with `slots` as the end mark. Ranks to drop have a slot above that.
 
-    Ranks to drop have a slot above `slots`. Returns the number of baskets; each begins at its entry of `starts`.
+    Returns the number of baskets; each begins at its entry of `starts`.
     """
-    written, baskets, start = 0, 0, 0
-    for entry in range(length):
+    kept = np.uint64(0)
+    for entry in range(np.uint64(length)):
         slot = slot_of[projected[entry]]
-        projected[np.uint64(written)] = slot
-        written += slot <= slots
-        ended = slot == slots
-        kept = ended & (written - start > 2)
-        starts[np.uint64(baskets)] = start
-        baskets += kept
-        start = written if kept else start
-        written = start if ended else written
-    starts[baskets] = written
-    return baskets
+        projected[kept] = slot
+        kept += np.uint64(slot <= slots)
+    baskets, starts[0] = np.uint64(0), 0
+    for entry in range(kept):
+        starts[baskets + _ONE] = entry + _ONE
+        baskets += np.uint64(projected[entry] == slots)
+    return np.int64(baskets)
 
 
-@kernel
+@inlined
 def _tally_members(pool: Array, words: int, bitset: int, projected: Array, starts: Array, tally: Array) -> None:
     """Count the slots in the baskets of one bitset."""
     for word in range(words):
         bits = pool[bitset * words + word]
         while bits:
-            basket = word * 64 + _popcount((bits - _ONE) & ~bits)
+            basket = word * 64 + popcount((bits - _ONE) & ~bits)
             bits &= bits - _ONE
             for entry in range(np.uint64(starts[basket]), np.uint64(starts[basket + 1])):
                 tally[projected[entry]] += 1
@@ -118,7 +110,7 @@ def search(
     tally, touched = np.zeros(ranks + 1, np.int32), np.empty(ranks + 2, np.uint32)
     slot_of = np.full(ranks + 1, ranks + 1, np.uint32)
     banned_by = np.full(ranks, -1, np.int64)
-    slot_tally, slot_at = np.zeros(ranks + 1, np.int32), np.empty(len(pool), np.uint32)
+    slot_tally, slot_at = np.zeros(ranks + 1, np.int32), np.empty(len(pool) // BLOCK, np.uint32)
     # One frame for each block of siblings on the current path: next node, end of the block, next node's bitset.
     frames = np.empty((min(ranks, max_length) + 2, 3), np.int64)
     used = cells = sure = 0
@@ -179,16 +171,15 @@ def search(
             slot_of[nodes[ITEM, block + slot]] = ranks + 1
         if baskets < min_count:
             continue
-        words = (baskets + 63) >> 6
-        if slots * words > len(pool):
+        words = _words_for(baskets)
+        if (slots + 1) * words > len(pool):
             status = POOL_FULL
             break
         pool[: slots * words] = 0
         basket = 0
         for entry in range(starts[baskets]):
-            slot = projected[entry]
-            if slot != slots:
-                pool[np.uint64(slot * words + (basket >> 6))] |= _ONE << np.uint64(basket & 63)
+            slot = projected[entry]  # end marks fill one bitset more, which is then overwritten
+            pool[np.uint64(slot * words + (basket >> 6))] |= _ONE << np.uint64(basket & 63)
             basket += slot == slots
         for slot in range(slots):
             slot_at[slot] = slot
@@ -216,23 +207,21 @@ def search(
             for entry in range(conflict_offsets[rank], conflict_offsets[rank + 1]):
                 banned_by[conflicts[entry]] = node
             # Where the set has few baskets and many siblings, scanning the baskets beats intersecting with each.
-            scanned = node_count * scan_cost + slots // 8 < siblings * (words // 2 + 4)
+            scanned = node_count * scan_cost + slots // 8 < siblings * (words // 4 + 4)
             if scanned:
                 slot_tally[: slots + 1] = 0
                 _tally_members(pool, words, bitset, projected, starts, slot_tally)
             children = 0
             for step in range(1, siblings + 1):
-                slot = slot_at[bitset + step]
-                if scanned and slot_tally[slot] < min_count:
+                if scanned and slot_tally[slot_at[bitset + step]] < min_count:
                     continue
                 count = _intersect(pool, words, bitset, bitset + step, free + children)
-                item = nodes[ITEM, node + step]
-                nodes[PARENT, used], nodes[ITEM, used], nodes[COUNT, used] = ranks + 1 + node, item, count
-                slot_at[free + children] = slot
-                frequent = (count >= min_count) & (banned_by[item] != node)
-                sure += frequent & (count * denominator - node_count * numerator >= margin)
-                children += frequent
-                used += frequent
+                if count >= min_count and banned_by[nodes[ITEM, node + step]] != node:
+                    nodes[PARENT, used], nodes[ITEM, used] = ranks + 1 + node, nodes[ITEM, node + step]
+                    nodes[COUNT, used], slot_at[free + children] = count, slot_at[bitset + step]
+                    sure += count * denominator - node_count * numerator >= margin
+                    children += 1
+                    used += 1
             cells += children * (depth + 3)
             if children > 1 and depth + 3 < max_length:
                 depth += 1
@@ -255,12 +244,12 @@ def count_sets(
     stop: Array,
     counts: Array,
 ) -> None:
-    """Fill `counts` for the nodes below `first_items`. `children[node]` is the start and end of a node's block."""
+    """Fill `counts` for the nodes below `first_items`. `children` is that of `Trie.shape`."""
     ranks = len(offsets) - 1
     slot_of, slotted = np.full(ranks + 1, -1, np.int64), np.empty(ranks, np.int64)
     frames = np.empty((longest + 1, 2), np.int64)
     for first in range(first_items[0], first_items[1]):
-        words = (offsets[first + 1] - offsets[first] + 63) >> 6
+        words = _words_for(offsets[first + 1] - offsets[first])
         slots, pool = 0, np.empty(0, np.uint64)
         # The first walk gives each item below `first` a bitset; the second intersects them.
         for counting in (False, True):

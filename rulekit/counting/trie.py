@@ -49,12 +49,15 @@ class Trie:
 
     @cached_property
     def shape(self) -> tuple[Codes, Codes, Codes]:
-        """For each node: its set's size, its first rank, and the start and end of its children."""
+        """For each node: its set's size, its first rank, and four numbers about its children.
+
+        Those are where they start and end, and two masks of 32 bits for which of the 64 highest ranks they add.
+        """
         from rulekit.counting import trie_kernels
 
         sizes, firsts = np.zeros((2, len(self)), np.int32)
-        children = np.zeros((len(self), 2), np.int32)
-        trie_kernels.describe(self.parent, self.item, sizes, firsts, children)
+        children = np.zeros((len(self), 4), np.int32)
+        trie_kernels.describe(self.parent, self.item, len(self.ranked), sizes, firsts, children)
         return sizes, firsts, children
 
     def leaves(self) -> Ragged:

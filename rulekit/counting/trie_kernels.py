@@ -5,27 +5,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.base.jit import kernel
+from rulekit.base.jit import inlined, kernel
+from rulekit.counting.bits import popcount
 
 Array = NDArray[Any]
 
 
 @kernel
-def describe(parent: Array, item: Array, sizes: Array, firsts: Array, children: Array) -> None:
+def describe(parent: Array, item: Array, ranks: int, sizes: Array, firsts: Array, children: Array) -> None:
     """Fill the arrays of `Trie.shape`, which start as zeros."""
     for node in range(1, len(parent)):
-        above = parent[node]
+        above, from_top = parent[node], ranks - 1 - item[node]
         sizes[node] = sizes[above] + 1
         firsts[node] = firsts[above] if above else item[node]
         children[above, 0] = children[above, 0] if children[above, 0] else node
         children[above, 1] = node + 1
+        children[above, 2 + (from_top >> 5 & 1)] |= (from_top < 64) << (from_top & 31)
 
 
-@kernel
-def _child(item: Array, children: Array, node: int, rank: int) -> int:
+@inlined
+def _child(item: Array, children: Array, ranks: int, node: int, rank: int) -> int:
     """The child of `node` that adds `rank`, or -1."""
     if node <= 0:
         return rank + 1 if node == 0 else -1
+    from_top = ranks - 1 - rank
+    if from_top < 64:  # most sets end in one of the commonest items
+        held = np.uint64(np.uint32(children[node, 2])) | np.uint64(np.uint32(children[node, 3])) << np.uint64(32)
+        up_to = held << np.uint64(63 - from_top)
+        return children[node, 1] - popcount(up_to) if up_to >> np.uint64(63) else -1
     low = np.int64(children[node, 0])
     size = children[node, 1] - low
     if size == 0:
@@ -64,7 +71,7 @@ def link(
         above, rank, entry = parent[node], item[node], np.uint64(offsets[node])
         for inherited in range(np.uint64(offsets[above]), np.uint64(offsets[above + 1])):
             codes[entry] = codes[inherited]
-            subsets[entry] = _child(item, children, subsets[inherited], rank)
+            subsets[entry] = _child(item, children, len(ranked), subsets[inherited], rank)
             entry += np.uint64(1)
         codes[entry], subsets[entry] = ranked[rank], above
 
@@ -116,7 +123,7 @@ def split_in_two(
             passes = in_y[code] & (counts[new_x] * numerator <= need)
             new_y = rank_of[code] + 1
             if depth and passes:
-                new_y = _child(item, children, y, rank_of[code])
+                new_y = _child(item, children, children[0, 1] - 1, y, rank_of[code])
             rules[0, written], rules[1, written], rules[2, written] = new_x, new_y, whole
             written += passes & (position >= last_forced)
             following = position + 1 if in_x[code] else size

@@ -70,8 +70,6 @@ def order_sentence(run: Run) -> str:
         return f"Rules are ordered by {by}, {'lowest' if high == worst_first else 'highest'} first."
     keys = ["DU (how far apart the sides are)"] * (run.depth is not None) + ["evidence", "lift", "confidence"]
     order = f"Solid rules come first. Then the order is by {', then '.join(keys)}"
-    if not run.solid_at:
-        order = f"Rules are ordered by {', then '.join(key for key in keys if key != 'evidence')}"
     return order + (", all in reverse." if worst_first else ".")
 
 
