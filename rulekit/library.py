@@ -13,6 +13,7 @@ from rulekit.model.rules import RuleSet
 from rulekit.ontology.grounding import ground_names
 from rulekit.pipeline import jobs, ontologies
 from rulekit.pipeline.jobs import Db
+from rulekit.pipeline.stored_names import may_be_name
 from rulekit.pipeline.writing import Destination
 from rulekit.results.ranking import Ranking
 from rulekit.scoring.geometry import Geometry
@@ -71,7 +72,6 @@ def load_ontology(*sources: Any, db: Db = None, plugins: Any = None, **options: 
     """Load and merge ontology files, or fetch a stored ontology by name."""
     settings = OntologyOptions.of({"ontology": sources[0] if len(sources) == 1 else sources, **options})
     host = Host(Spec.of({"plugins": plugins}).plugins)
-    named = any(isinstance(source, Path) and not source.exists() for source in settings.ontology)
-    with jobs.store_for(db, save=False, wanted=named) as store:
+    with jobs.store_for(db, save=False, wanted=any(map(may_be_name, settings.ontology))) as store:
         ontology = ground_names(ontologies.load(settings, host, store), [], settings).ontology
     return LoadedOntology(**{entry.name: getattr(ontology, entry.name) for entry in fields(Ontology)}, host=host)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rulekit.base.notices import note, plural
 from rulekit.base.spec import OutputOptions, Spec, View
 from rulekit.host.registry import Host
+from rulekit.pipeline.stored_names import may_be_name
 from rulekit.pipeline.views import open_view, without_hidden
 from rulekit.pipeline.writing import Destination
 from rulekit.results.ranking import Ranking
@@ -30,16 +31,16 @@ def rank(settings: Mapping[str, Any], *, db: Db, save: bool, scheduler: str | No
     plan = Plan.of(spec)
     inputs = (*spec.data, *spec.ontology, spec.rules, spec.map, spec.domains, *spec.plugins)
     destination = _destination(options, plan.host.copy(), printing, inputs)
-    names = [source for source in (*spec.ontology, spec.rules) if isinstance(source, Path) and not source.exists()]
+    reads_store = (
+        printing or db is not None or bool(options.hide) or any(map(may_be_name, (*spec.ontology, spec.rules)))
+    )
     with ExitStack() as stack:
         client = None
         if scheduler is not None:
             from rulekit.pipeline import cluster
 
             client = stack.enter_context(cluster.connect(scheduler))
-        store = stack.enter_context(
-            store_for(db, save, wanted=printing or db is not None or bool(names or options.hide))
-        )
+        store = stack.enter_context(store_for(db, save, wanted=reads_store))
         ranking = Runner(store, save, client, reuse=False).run(plan)
     solid = int((ranking.scores["solid"] == 1).sum())
     stored = f" Stored as run {ranking.run.id} in {store}." if save else ""

@@ -1,6 +1,5 @@
 """The ontology that options name: files, a stored name, or an object."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rulekit.base.errors import InputError
@@ -9,13 +8,13 @@ from rulekit.contract.bound import Bound
 from rulekit.contract.descriptors import OntologyLoader
 from rulekit.host.registry import Host
 from rulekit.model.ontology import Ontology
+from rulekit.pipeline.stored_names import may_be_name
 
 if TYPE_CHECKING:
     from rulekit.store import Store
 
 
 def load(options: OntologyOptions, host: Host, store: "Store | None") -> Ontology:
-    """A file wins over a stored ontology of the same name."""
     from rulekit.ontology.loading import load_files
 
     sources = [_stored(source, store) or source for source in options.ontology]
@@ -27,7 +26,7 @@ def loaders(host: Host) -> list[Bound[OntologyLoader]]:
 
 
 def _stored(source: Any, store: "Store | None") -> Ontology | None:
-    if not isinstance(source, Path) or source.exists():
+    if not may_be_name(source):
         return None
     if store is not None and (named := store.named_ontology(str(source))):
         return named

@@ -16,6 +16,7 @@ from rulekit.pipeline.inputs import Inputs
 from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.preparing import Prepared, with_items
 from rulekit.pipeline.searching import call_source, request_for, search
+from rulekit.pipeline.stored_names import with_versions
 from rulekit.results.highlights import highlights
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
@@ -46,29 +47,33 @@ class Runner:
         self.store, self.save, self.reuse = store, save, reuse
         self.inputs = Inputs(store, client)
 
+    def plan(self, spec: Spec | Plan) -> Plan:
+        plan = spec if isinstance(spec, Plan) else Plan.of(spec)
+        return replace(plan, spec=with_versions(plan.spec, self.store))
+
     def check(self, spec: Spec) -> None:
         """Refuse a wrong call or a missing input without doing the work."""
-        self._record(Plan.of(spec))
+        self._record(self.plan(spec))
 
     def key(self, spec: Spec) -> str:
-        return self._record(Plan.of(spec)).key
+        return self._record(self.plan(spec)).key
 
     def rules_key(self, spec: Spec) -> str:
-        return self._record(Plan.of(spec)).rules_key
+        return self._record(self.plan(spec)).rules_key
 
     def stored(self, spec: Spec) -> Run | None:
         """The newest stored run with these settings, inputs and plugins."""
-        plan = Plan.of(spec)
+        plan = self.plan(spec)
         key = self._record(plan).key
         runs = self.store.runs_with_key(key) if self.store and key else []
         return next((run for run in runs if provenance.plugins_unchanged(run.plugins, plan.host)), None)
 
     def mine(self, spec: Spec) -> RuleSet:
         """The rules alone."""
-        return self._rules(Plan.of(spec), "")[2].rules
+        return self._rules(self.plan(spec), "")[2].rules
 
     def run(self, spec: Spec | Plan) -> Ranking:
-        plan = spec if isinstance(spec, Plan) else Plan.of(spec)
+        plan = self.plan(spec)
         with collected_notes() as notes:
             run = self._record(plan)
             ranking = _ordered(plan, _scored(plan, run, *self._rules(plan, run.rules_key if self.reuse else "")))
@@ -95,7 +100,9 @@ class Runner:
         geometry = plan.geometry(prepared.grounding)
 
         def find() -> Found:
-            return self._stored_rules(rules_key, prepared) or _find(plan, prepared, geometry, rules)
+            # The store holds no tables for attribute rules, and a rule file is as quick to read as the store.
+            stored = self._stored_rules(rules_key, prepared) if kind == "items" and spec.has_data else None
+            return stored or _find(plan, prepared, geometry, rules)
 
         found = self.inputs.kept("found", rules_key, spec, find) if rules_key else find()
         if prepared.records and "data" in plan.columns.needs() and isinstance(found.rules.statistics, GivenStatistics):
@@ -106,11 +113,8 @@ class Runner:
         return prepared, geometry, replace(found, chosen={**chosen, **found.chosen})
 
     def _stored_rules(self, rules_key: str, prepared: Prepared) -> Found | None:
-        """Attribute rules are counted again instead: the store does not hold their tables."""
-        if prepared.records is None:  # a rule file is as quick to read as the store
-            return None
         stored = self.store.rule_set(rules_key) if self.store and rules_key else None
-        if stored is None or stored[0].kind != "items" or list(stored[0].items) != list(prepared.items):
+        if stored is None or list(stored[0].items) != list(prepared.items):
             return None
         rules, run = stored
         return Found(rules, run.chosen, {int(length): z for length, z in run.solid_at.items()})

@@ -196,3 +196,12 @@ def test_an_export_keeps_its_evidence_also_once_it_is_published(cli, shop, taxon
     assert "exported from" in " ".join(cli("explain", "latest", "1").out.split())
     assert cli("publish", "latest", "again").status == 0
     assert scores(cli("rank", "--rules", "again", "--ontology", taxonomy, *JSON).json()) == scores(rows)
+
+
+def test_a_stored_name_wins_over_a_folder_and_is_recorded_with_its_version(cli, shop, taxonomy, write):
+    write("shop/notes.txt", "not rules")
+    rows = cli("rank", *shop, *JSON).json()
+    assert cli("publish", "latest", "shop").status == cli("ontology", "add", taxonomy, "shop").status == 0
+    again = cli("rank", "--rules", "shop", "--ontology", "shop", *JSON).json()
+    assert again == rows
+    assert rulekit.show().run.settings == {"rules": "shop@1", "ontology": ["shop@1"]}
