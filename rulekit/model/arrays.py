@@ -1,12 +1,14 @@
 """Array types, and rows of unequal length as two flat arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+
+from rulekit.base.threads import for_spans
 
 Scores = NDArray[np.float64]
 """One number a rule. NaN is undefined."""
@@ -14,6 +16,8 @@ Codes = NDArray[np.int32]
 Index = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Selection = Index | Mask | slice
+
+_ENTRIES_A_PIECE = 1 << 20
 
 
 def offsets_of(sizes: Index | Mask) -> NDArray[np.int64]:
@@ -80,15 +84,21 @@ class Ragged:
 
     def take(self, rows: Selection) -> "Ragged":
         starts = self.offsets[:-1][rows]
-        sizes = self.offsets[1:][rows] - starts
-        offsets = offsets_of(sizes)
-        positions = np.repeat(starts - offsets[:-1], sizes)
-        positions += np.arange(len(positions))
-        return Ragged(offsets, self.codes[positions])
+        offsets = offsets_of(self.offsets[1:][rows] - starts)
+        codes = np.empty(offsets[-1], np.int32)
+
+        def copy(first: int, last: int) -> None:
+            bounds = offsets[first : last + 1]
+            positions = np.repeat(starts[first:last] - bounds[:-1], np.diff(bounds))
+            positions += np.arange(bounds[0], bounds[-1])
+            codes[bounds[0] : bounds[-1]] = self.codes.take(positions)
+
+        _for_row_spans(copy, offsets)
+        return Ragged(offsets, codes)
 
     def keep(self, entries: Mask) -> "Ragged":
         """The same rows with only the marked entries of `codes`."""
-        return Ragged(offsets_of(entries)[self.offsets], self.codes[entries])
+        return Ragged(offsets_of(self._row_sums(entries.__getitem__, np.int64)), self.codes[entries])
 
     def recoded(self, new_codes: Index) -> "Ragged":
         """With `new_codes[code]` for each code, and each row sorted again. The new codes must not be negative."""
@@ -101,9 +111,18 @@ class Ragged:
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each row, the sum of `values[code]` over its codes. Booleans are counted."""
-        totals = np.zeros(len(self), np.int64 if values.dtype == bool else values.dtype)
-        filled = self.offsets[1:] > self.offsets[:-1]
-        totals[filled] = np.add.reduceat(values[self.codes], self.offsets[:-1][filled], dtype=totals.dtype)
+        dtype = np.int64 if values.dtype == bool else values.dtype
+        return self._row_sums(lambda entries: values.take(self.codes[entries]), dtype)
+
+    def _row_sums(self, values_at: Callable[[slice], NDArray[Any]], dtype: DTypeLike) -> NDArray[Any]:
+        totals = np.zeros(len(self), dtype)
+
+        def add(first: int, last: int) -> None:
+            bounds = self.offsets[first : last + 1]
+            filled, values = bounds[1:] > bounds[:-1], values_at(slice(bounds[0], bounds[-1]))
+            totals[first:last][filled] = np.add.reduceat(values, bounds[:-1][filled] - bounds[0], dtype=totals.dtype)
+
+        _for_row_spans(add, self.offsets)
         return totals
 
     def to_lists(self, names: Sequence[Any]) -> list[list[Any]]:
@@ -111,3 +130,12 @@ class Ragged:
         flat = np.fromiter(names, object, len(names))[self.codes].tolist()
         bounds = self.offsets.tolist()
         return list(map(flat.__getitem__, map(slice, bounds, bounds[1:])))
+
+
+def _for_row_spans(function: Callable[[int, int], None], offsets: NDArray[np.int64]) -> None:
+    """In pieces, so that temporary arrays stay small and Ctrl-C is noticed."""
+    rows = len(offsets) - 1
+    if offsets[-1] <= _ENTRIES_A_PIECE:
+        function(0, rows)
+    else:
+        for_spans(function, rows, _ENTRIES_A_PIECE * rows // int(offsets[-1]) + 1)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import rulekit
 from rulekit.api import Ragged, RuleSet
@@ -28,7 +29,9 @@ def test_a_frame_has_sorted_sides_that_share_no_list():
     assert len({id(side) for side in [*frame.antecedent, *frame.consequent]}) == 2 * len(frame)
 
 
-def test_ragged_rows_with_empty_ones_among_them():
+@pytest.mark.parametrize("piece", [1, 100])
+def test_ragged_rows_with_empty_ones_among_them(piece, monkeypatch):
+    monkeypatch.setattr("rulekit.model.arrays._ENTRIES_A_PIECE", piece)
     rows = Ragged.of([[], [2, 0], [], [1], []])
     assert rows.sum(np.array([1, 10, 100])).tolist() == [0, 101, 0, 10, 0]
     assert rows.take(np.array([3, 0, 1])).to_lists("abc") == [["b"], [], ["c", "a"]]
