@@ -21,6 +21,10 @@ class MissingInput(UsageError):
     """A measure or option needs something that the run lacks, such as counts or an ontology."""
 
 
+class AmbiguousName(UsageError):
+    """A name fits several items or concepts."""
+
+
 class InputError(RulekitError):
     """A file, query or DataFrame that cannot be read. `place` is a line number or words such as `row 7`."""
 

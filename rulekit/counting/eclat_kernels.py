@@ -67,7 +67,7 @@ def _narrow(projected: Array, length: int, slot_of: Array, slots: int, starts: A
     for entry in range(kept):
         starts[baskets + _ONE] = entry + _ONE
         baskets += np.uint64(projected[entry] == slots)
-    return np.int64(baskets)
+    return np.int64(baskets)  # type: ignore[return-value]
 
 
 @inlined

@@ -51,7 +51,8 @@ class ItemSets:
 
     def rules(self, items: Sequence[str], x: Codes, y: Codes, xy: Codes, searched: int | None) -> RuleSet:
         """The rules whose sides and whole are these rows."""
-        return RuleSet("items", items, self.sets, x, y, CountedStatistics(self, xy), searched)
+        table = replace(self, trie=replace(self.trie))  # a copy of the trie does not keep its large `shape` alive
+        return RuleSet("items", items, self.sets, x, y, CountedStatistics(table, xy), searched)
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rulekit.base.errors import UsageError
+from rulekit.base.errors import AmbiguousName, UsageError
 from rulekit.base.notices import note
 from rulekit.model.arrays import Mask
 from rulekit.model.dataset import Columns
@@ -32,7 +32,7 @@ def select_items(
             selected[groups[spellings[0]]] = True
         elif not is_concept:
             if tied := match.names if isinstance(match, Tie) else spellings:
-                raise UsageError(f'{option}: "{name}" could mean {either(tied)}. Write one of these.')
+                raise AmbiguousName(f'{option}: "{name}" could mean {either(tied)}. Write one of these.')
             near = Speller(groups).near(name) or (matcher.near(name) if matcher else [])
             kinds = "item, attribute or concept" if grounding else "item or attribute"
             raise UsageError(f'{option}: there is no {kinds} "{name}".{did_you_mean(near)}')

@@ -133,7 +133,7 @@ def _find(plan: Plan, prepared: Prepared, geometry: Geometry | None, rules: Rule
 
 
 def _scored(plan: Plan, run: Run, prepared: Prepared, geometry: Geometry | None, found: Found) -> Ranking:
-    """A ranking that is still in its source's order."""
+    """A ranking that has no rows until it is ordered."""
     rules, columns = found.rules, plan.columns
     held_out = None if prepared.held_out is None else given.counted_on(rules, prepared.held_out)
     scored = Rules(rules, columns.bind, geometry, held_out, solid_at=found.solid_at)
@@ -152,9 +152,9 @@ def _scored(plan: Plan, run: Run, prepared: Prepared, geometry: Geometry | None,
         median = None if held_out is None else _median_distance(plan, prepared, found, geometry)
         scale = None if np.isnan(geometry.scale) else geometry.scale
         run = replace(run, depth=geometry.depth, scale=scale, median_distance=median)
-    ranks, grounding = np.arange(1, len(rules) + 1, dtype=np.int32), prepared.grounding
+    no_rows, grounding = np.empty(0, np.int32), prepared.grounding
     kept = rules.detached() if rules.kind == "items" else rules
-    return Ranking(kept, scores, ranks - 1, ranks, run, grounding=lambda: grounding, geometry=lambda: geometry)
+    return Ranking(kept, scores, no_rows, no_rows, run, grounding=lambda: grounding, geometry=lambda: geometry)
 
 
 def _ordered(plan: Plan, ranking: Ranking) -> Ranking:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -120,12 +121,19 @@ class Geometry:
         return path
 
     def meeting_point(self, a: int, b: int) -> int:
-        """The concept where the two meet: the top of their path, else their deepest common ancestor."""
+        """An ancestor of both: the top of their path if that only climbs and descends, else the deepest one."""
         if path := self.path(a, b):
-            return path[self._levels[path].argmin()]
+            top, parents = self.summit(path), self.grounding.ontology.parents
+            climbs = (*pairwise(path[: top + 1]), *pairwise(path[top:][::-1]))
+            if all(parent in parents[child] for child, parent in climbs):
+                return path[top]
         above = self.grounding.ontology.ancestors([a, b])
         common = np.intersect1d(above[0], above[1], assume_unique=True)
         return int(common[self._levels[common].argmax()])
+
+    def summit(self, path: list[int]) -> int:
+        """The place of a path's highest concept."""
+        return int(self._levels[path].argmin())
 
     @cached_property
     def _levels(self) -> Scores:

@@ -27,7 +27,7 @@ class Key(NamedTuple):
 
 def default_keys(scores: Mapping[str, Scores]) -> list[Key]:
     """Rules with a DU first, then solid ones, then by DU, evidence, lift and confidence."""
-    standing = np.fmax(scores["solid"], -1)
+    standing = np.fmax(scores["solid"], -1, dtype=np.float32)
     standing[np.isnan(scores["du"])] -= 3
     return [Key(standing), *(Key(scores[name]) for name in _TIE_BREAKERS)]
 
@@ -95,7 +95,7 @@ def _sort_piece(order: Codes, columns: list[_Bits]) -> None:
 
 def _rising_bits(key: Key, rules: Codes) -> NDArray[np.uint64]:
     """Whole numbers that rise as the key gets worse."""
-    values = key.scores[rules] * (-1.0 if key.high_first else 1.0) + 0.0  # adding 0 turns -0.0 into 0.0
+    values = key.scores[rules] * np.float64(-1 if key.high_first else 1) + 0.0  # adding 0 turns -0.0 into 0.0
     signed = values.view(np.int64)
     return np.where(np.isnan(values), _EMPTY_LAST, (signed ^ (signed >> 63 | -(2**63))).view(np.uint64))
 

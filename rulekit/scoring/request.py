@@ -1,7 +1,7 @@
 """What the host asks of a rule source."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -27,7 +27,7 @@ class Request:
     max_length: int | None = None
     max_consequent: int | None = None
     max_rules: int = DEFAULT_MAX_RULES
-    limits: SideLimits = SideLimits()
+    limits: SideLimits = field(default_factory=SideLimits)
     conflicts: Ragged | None = None
     """For each item, those that no rule may hold with it: its ancestors, under `--propagate`."""
     keep: Callable[[RuleSet], Mask] | None = None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
+from rulekit.base.threads import spans
 from rulekit.model.arrays import Index, Scores
 from rulekit.model.grounding import Grounding
 from rulekit.model.ratios import RATIOS, ratio
@@ -45,7 +46,7 @@ def write(transaction: Transaction, ranking: Ranking, grounding: Grounding | Non
     )
     stretches.write(transaction, run_id, cut)
     for name, scores in ranking.scores.items():
-        if name not in stretches.COLUMNS and not (name in _FROM_RULES and same(scores, _derived(name, figures))):
+        if name not in stretches.COLUMNS and not (name in _FROM_RULES and _follows(name, scores, figures)):
             measures.write(transaction, run_id, placed.id, name, np.asarray(scores[placed.order], np.float64))
     return replace(run, id=run_id)
 
@@ -58,6 +59,12 @@ def _inverse(order: Index) -> Index:
 
 def same(a: Scores, b: Scores) -> bool:
     return a is b or bool(np.all((a == b) | (np.isnan(a) & np.isnan(b))))
+
+
+def _follows(name: str, scores: Scores, figures: Figures) -> bool:
+    """Whether a standard score is what `_derived` gives. In pieces, since saving is a run's peak of memory."""
+    pieces = (slice(*span) for span in spans(len(scores), 1 << 16))
+    return all(same(scores[rows], _derived(name, {key: figures[key][rows] for key in figures})) for rows in pieces)
 
 
 def _derived(name: str, figures: Figures) -> Scores:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.base.errors import UsageError
+from rulekit.base.errors import AmbiguousName, UsageError
 from rulekit.model.arrays import Mask
 from rulekit.model.grounding import Grounding
 from rulekit.model.sides import SideLimits
@@ -36,9 +36,9 @@ def search(transaction: Transaction, terms: Sequence[str], within: Sequence[str]
             try:
                 masks.append(select_items([term], items, grounding, None, str(entry)))
                 known.add(term)
+            except AmbiguousName:  # skipping this rule set would hide rules that were asked for
+                raise
             except UsageError as miss:
-                if "could mean" in str(miss):  # skipping this rule set would hide rules that were asked for
-                    raise
                 if term not in misses or "Did you mean" in str(miss):
                     misses[term] = miss
         if len(masks) == len(terms) and all(mask.any() for mask in masks):

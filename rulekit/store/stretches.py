@@ -5,6 +5,7 @@ DU and solidity. The first ranking of mined rules takes a few dozen rows; at wor
 """
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from rulekit.base.notices import progress
+from rulekit.base.threads import spans
 from rulekit.model.arrays import Index, Scores, offsets_of
 from rulekit.store import tables
 from rulekit.store.bulk import owned_by, read_rows, write_rows
@@ -26,9 +28,9 @@ def cut(positions: Index, order: Index, scores: Mapping[str, Scores]) -> dict[st
     filled = {name: scores[name] for name in COLUMNS if name in scores and is_filled(scores[name])}
     begins = np.ones(len(order), bool)
     begins[1:] = np.diff(positions) != 1
-    for column in filled.values():
-        bits = np.asarray(column[order], np.float64).view(np.int64)  # so that NaN equals NaN
-        begins[1:] |= bits[1:] != bits[:-1]
+    for column, (start, stop) in product(filled.values(), spans(len(order) - 1, 1 << 16)):
+        bits = np.asarray(column[order[start : stop + 1]], np.float64).view(np.int64)  # so that NaN equals NaN
+        begins[start + 1 : stop + 1] |= bits[1:] != bits[:-1]
     starts = np.flatnonzero(begins)
     firsts = order[starts]
     return {

@@ -9,6 +9,7 @@ from typing import Any
 from rulekit.base.errors import UsageError, suggestion
 from rulekit.base.spec import Spec
 from rulekit.host.parameters import split_label
+from rulekit.pipeline.stored_names import may_be_name
 
 Layer = dict[str, Any]
 """Checked values by setting, None for the default. A key `OWNER.PART` sets one part of another setting."""
@@ -96,7 +97,7 @@ def _located(name: str, value: Any, folder: Path) -> Any:
     if not isinstance(value, Path):
         return value
     # A file of that name in the working folder must not stand in for one that is missing beside the study.
-    stored = name in _FILE_OR_NAME and len(value.parts) == 1 and not (folder / value).exists() and not value.is_file()
+    stored = name in _FILE_OR_NAME and may_be_name(value) and not (folder / value).is_file()
     return value if stored else (folder / value).parent.resolve() / value.name
 
 

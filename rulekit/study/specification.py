@@ -1,28 +1,18 @@
 """A stored run's specification as a study file."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
 from rulekit.base.notices import plural, warn
-from rulekit.base.spec import OntologyOptions, Spec
 from rulekit.base.text import printable
-from rulekit.host.registry import Host
-from rulekit.ontology.record import ontology_digest
-from rulekit.pipeline import ontologies
-from rulekit.pipeline.inputs import Inputs
-from rulekit.pipeline.plan import Plan
 from rulekit.results.run import Run
 from rulekit.study.layers import FIELDS
 
-if TYPE_CHECKING:
-    from rulekit.store import Store
 
-
-def study_text(run: Run, store: "Store") -> str:
+def study_text(run: Run) -> str:
     """Running it on the same inputs gives the same ranking. What the run chose for itself is pinned."""
-    typed = {**run.settings, **_versioned_names(run, store)}
+    typed = run.settings
     chosen = {
         name: {**value, **typed.get(name, {})} if isinstance(value, dict) else value
         for name, value in run.chosen.items()
@@ -48,27 +38,6 @@ def _provenance(run: Run) -> list[str]:
             for name, each in run.plugins.items()
         ),
     ]
-
-
-def _versioned_names(run: Run, store: "Store") -> dict[str, Any]:
-    """A stored name without a version means the newest, which may no longer be the one that the run used."""
-    pinned: dict[str, Any] = {}
-    for record in run.inputs:
-        role, name = record["role"], record["name"]
-        if role not in ("ontology", "rules") or Path(name).is_absolute():
-            continue
-        for entry in store.entries():
-            candidate = f"{entry.name}@{entry.version}"
-            if (entry.kind, entry.name) == (role, name) and _digest(role, candidate, run, store) == record["digest"]:
-                pinned[role] = candidate
-    return pinned
-
-
-def _digest(role: str, name: str, run: Run, store: "Store") -> str:
-    if role == "rules":
-        return Inputs(store).fingerprints(Plan.of(Spec.of({"rules": name})))[-1]["digest"]
-    options = OntologyOptions.of({"ontology": name, "language": run.settings.get("language")})
-    return ontology_digest(ontologies.load(options, Host(), store))
 
 
 def _is_object(value: Any) -> bool:

@@ -7,7 +7,6 @@ file, and a batch whose worker dies is simply done again by another.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulekit.base.errors import RulekitError
@@ -16,8 +15,8 @@ from rulekit.base.spec import Spec
 from rulekit.model.grounding import Grounding
 from rulekit.model.rules import RuleSet
 from rulekit.pipeline import cluster, provenance
-from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.runner import Runner
+from rulekit.pipeline.stored_names import may_be_name
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
 from rulekit.study.batches import Batch, Outcome, Task, rankings, run_here
@@ -52,9 +51,8 @@ def run_on_workers(client: "Client", store: "Store", batches: Sequence[Batch]) -
             try:
                 results = future.result()
             except KilledWorker:
-                results = [RulekitError("Each worker that took this run died, perhaps for lack of memory.")] * len(
-                    batch
-                )
+                died = RulekitError("Each worker that took this run died, perhaps for lack of memory.")
+                results = [died] * len(batch)
             for (position, spec), result in zip(batch, results, strict=True):
                 yield position, _saved(result, spec, runner, store) if isinstance(result, _Parcel) else result
             future.release()
@@ -65,10 +63,10 @@ def run_on_workers(client: "Client", store: "Store", batches: Sequence[Batch]) -
 def _self_contained(spec: Spec, runner: Runner) -> Spec:
     """With what the store holds in place of stored names."""
     changes: dict[str, Any] = {}
-    if any(not source.exists() for source in spec.ontology):
-        changes["ontology"] = (runner.inputs.ontology(Plan.of(spec)),)
-    if isinstance(spec.rules, Path) and not spec.rules.exists():
-        changes["rules"] = runner.inputs.given_rules(Plan.of(spec))
+    if any(map(may_be_name, spec.ontology)):
+        changes["ontology"] = (runner.inputs.ontology(runner.plan(spec)),)
+    if may_be_name(spec.rules):
+        changes["rules"] = runner.inputs.given_rules(runner.plan(spec))
     return replace(spec, **changes)
 
 
@@ -91,7 +89,7 @@ class _Work:
 
 
 def _saved(parcel: _Parcel, spec: Spec, runner: Runner, store: "Store") -> Run | RulekitError:
-    plan, run = Plan.of(spec), parcel.ranking.run
+    plan, run = runner.plan(spec), parcel.ranking.run
     expected = provenance.new_run(plan, runner.inputs.fingerprints(plan))
     for here, there in zip(expected.inputs, run.inputs, strict=False):
         if here["digest"] != there["digest"]:

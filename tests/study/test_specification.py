@@ -51,7 +51,7 @@ def test_a_stored_name_is_pinned_to_the_version_that_was_used(cli, shop, write, 
             cli("rank", "--rules", "monthly", "--ontology", "products", "--name", "named")
     text = cli("spec", "named").out
     assert "rules: monthly@1\n" in text
-    assert "ontology: products@1\n" in text
+    assert "ontology: [products@1]\n" in text
 
 
 def test_data_from_memory_is_pointed_out(cli):

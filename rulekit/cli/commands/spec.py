@@ -9,7 +9,7 @@ def spec(run: RunName = "latest", db: Db = None) -> None:
     from rulekit.study.specification import study_text
 
     with open_store(db) as store:
-        print(study_text(store.run(run), store), end="")
+        print(study_text(store.run(run)), end="")
 
 
 def register(app: typer.Typer) -> None:

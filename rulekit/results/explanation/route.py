@@ -42,7 +42,7 @@ class Route(NamedTuple):
     path: list[Step] | None
     """None where the distance has none."""
     top: int = 0
-    """The place in `path` where the two meet."""
+    """The place in `path` of its highest concept."""
 
     @property
     def is_direct(self) -> bool:
@@ -58,12 +58,12 @@ class Route(NamedTuple):
             _node(before, step, "parent", weighted) if place < self.top else _node(step, step, "child", weighted)
             for place, (before, step) in enumerate(pairwise(self.path))
         ]
-        return Tree(self.meet, _shortened(nodes[: self.top][::-1]), _shortened(nodes[self.top :]))
+        return Tree(self.path[self.top].label, _shortened(nodes[: self.top][::-1]), _shortened(nodes[self.top :]))
 
 
 def route(geometry: Geometry, a: int, b: int, distance: float) -> Route:
     ontology, concepts, meet = geometry.grounding.ontology, geometry.path(a, b), geometry.meeting_point(a, b)
-    if not concepts or meet not in concepts:
+    if not concepts:
         return Route(distance, ontology.labels[meet], None)
     arcs = [_arc(ontology, before, after) for before, after in pairwise(concepts)]
     costs: list[float | None] = [None] * len(arcs)
@@ -73,7 +73,7 @@ def route(geometry: Geometry, a: int, b: int, distance: float) -> Route:
         costs = [1.0] * len(arcs)
     steps = zip(concepts, [None, *(arc for arc, _ in arcs)], [None, *costs], strict=True)
     path = [Step(ontology.ids[concept], ontology.labels[concept], arc, cost) for concept, arc, cost in steps]
-    return Route(distance, ontology.labels[meet], path, concepts.index(meet))
+    return Route(distance, ontology.labels[meet], path, geometry.summit(concepts))
 
 
 def _arc(ontology: Ontology, before: int, after: int) -> tuple[str, float]:

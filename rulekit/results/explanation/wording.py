@@ -106,7 +106,7 @@ def _pair(facts: Facts, pair: Pair) -> str:
     apart = f"{both} are {plural(steps, 'step')} apart{cost}"
     if route.is_direct:
         return f"{apart} and meet {meeting(route.meet)}."
-    return f"{apart} by a short cut between branches, whose highest point is “{route.meet}”."
+    return f"{apart} by a short cut between branches. Going only upwards, they meet {meeting(route.meet)}."
 
 
 def _set_distance(facts: Facts, pair: Pair) -> str:

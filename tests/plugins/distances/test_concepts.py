@@ -139,7 +139,7 @@ def test_a_path_costs_the_distance(geometry, name, weights):
             steps = [
                 min(1 if name == "edges" else arc["cost"] for arc in arcs[u][v].values()) for u, v in pairwise(path)
             ]
-            assert (path[0], path[-1]) == (a, b) and found.meeting_point(a, b) in path
+            assert (path[0], path[-1]) == (a, b) and ontology.under([found.meeting_point(a, b)])[[a, b]].all()
             if name != "ancestor" or not ontology.walked:  # there a cheaper arc may run the wrong way
                 assert float(sum(steps)) == pytest.approx(found.between([a], [b])[0])
 
