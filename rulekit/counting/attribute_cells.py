@@ -1,6 +1,6 @@
 """The joint distributions of attribute sets: each set is counted once, on all cores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -48,6 +48,11 @@ class ColumnIndex:
     n_log_n: NDArray[np.int64]
     """In fixed point, so that sums are exact: neither the order of the records nor of the cells can break a tie."""
     unit: float
+    items: Sequence[str]
+    listed: Index
+    """The item of each list."""
+    unlisted: Index
+    """For each column, the item that was left out; -1 for the missing value."""
 
     @classmethod
     def of(cls, data: Dataset, columns: Columns, wanted: Mask) -> "ColumnIndex":
@@ -61,7 +66,9 @@ class ColumnIndex:
         declared = [len(columns.domains.get(name, ())) for name in columns.names]
         domains = np.maximum(np.bincount(column_of[items], minlength=width), declared) + has_missing
         is_commonest = np.diff(column_of[items], prepend=-1) != 0
-        items = items[has_missing[column_of[items]] | ~is_commonest]
+        is_listed, unlisted = has_missing[column_of[items]] | ~is_commonest, np.full(width, -1)
+        unlisted[column_of[items[~is_listed]]] = items[~is_listed]
+        items = items[is_listed]
 
         list_of = np.full(len(counts), -1, np.int64)
         list_of[items] = np.arange(len(items))
@@ -75,7 +82,13 @@ class ColumnIndex:
         unit = max(n_log_n[-1], 1) / 2**60
         first_list = offsets_of(np.bincount(column_of[items], minlength=width))
         fixed = np.rint(n_log_n / unit).astype(np.int64)
-        return cls(len(data), first_list, lists, holders, domains.astype(np.float64), fixed, unit)
+        names = data.items, items, unlisted
+        return cls(len(data), first_list, lists, holders, domains.astype(np.float64), fixed, unit, *names)
+
+    def item(self, column: int, value: int) -> str | None:
+        """What a value in a cell stands for. None is the missing value."""
+        code = self.listed[self.first_list[column] + value - 1] if value else self.unlisted[column]
+        return self.items[code] if code >= 0 else None
 
     def count(self, family: Family) -> SetCounts:
         """Count all the sets, and keep their cells if they fit."""

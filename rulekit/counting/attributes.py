@@ -1,6 +1,6 @@
 """The statistics of rules between attribute sets: their contingency tables and their evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from rulekit.counting.attribute_sets import Family, Members, as_members, is_memb
 from rulekit.model.arrays import Codes, Index, Ragged, Scores, Selection, offsets_of
 from rulekit.model.dataset import Columns, Dataset
 from rulekit.model.rules import RuleSet
-from rulekit.model.statistics import Counts, Statistics, WeakestLinks
+from rulekit.model.statistics import Counts, Statistics, StrongestCell, WeakestLinks
 from rulekit.model.tables import Cells, Tables
 
 _CELLS_A_BATCH = 1 << 16
@@ -120,6 +120,16 @@ class CountedSets:
         batches = pieces(self.counts.seen[xy], _CELLS_A_BATCH)
         yield from in_threads(lambda batch: self._tables(cells, starts[batch], x[batch], y[batch], xy[batch]), batches)
 
+    def strongest_cell(self, x: Codes, y: Codes, xy: Codes, names: Sequence[str]) -> StrongestCell:
+        """For a single rule."""
+        cells, starts = self._cells(xy)
+        table, columns = self._tables(cells, starts, x, y, xy), self.family.members[xy[0], : self.family.sizes[xy[0]]]
+        counts, expected = table.cells.counts, table.n_x * table.n_y / self.index.records
+        best = int((counts * np.log(counts / expected)).argmax())
+        row = cells[starts[0] + best * (len(columns) + 1) + 1 :]
+        values = {names[column]: self.index.item(column, value) for column, value in zip(columns, row, strict=False)}
+        return {"values": values, "count": int(counts[best]), "expected": float(expected[best])}
+
     @cached_property
     def _starts(self) -> NDArray[np.int64]:
         return offsets_of(self.counts.seen * (self.family.sizes + 1))
@@ -171,6 +181,10 @@ class AttributeStatistics(Statistics):
 
     def weakest_links(self, rules: RuleSet) -> WeakestLinks:
         return self.links
+
+    def strongest_cells(self, rules: RuleSet) -> list[StrongestCell]:
+        each = (sets[:, None] for sets in (self.x, self.y, self.xy))
+        return [self.counted.strongest_cell(x, y, xy, rules.items) for x, y, xy in zip(*each, strict=True)]
 
     def tables(self, rules: RuleSet) -> Iterator[Tables]:
         for part in pieces(self.counted.counts.seen[self.xy], _CELLS_AT_ONCE):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -51,6 +51,15 @@ class WeakestLinks(NamedTuple):
         return cls(z, nothing, nothing, nothing)
 
 
+class StrongestCell(TypedDict):
+    """The combination of values that adds most to an attribute rule's likelihood-ratio statistic."""
+
+    values: dict[str, str | None]
+    """By attribute, its item; None where the cell is missing."""
+    count: int
+    expected: float
+
+
 class Statistics(ABC):
     """Answers for the rules of one `RuleSet`, from counted data, a rule file or the store."""
 
@@ -74,6 +83,10 @@ class Statistics(ABC):
     def general_confidence(self, rules: "RuleSet") -> Scores:
         """The highest confidence for Y of a non-empty proper subset of X; NaN where X has none."""
         raise MissingInput("needs the data: give it as well")
+
+    def strongest_cells(self, rules: "RuleSet") -> list[StrongestCell] | None:
+        """One a rule. None unless these are attribute rules with their data."""
+        return None
 
     def tables(self, rules: "RuleSet") -> Iterator[Tables]:
         """The contingency tables of all the rules, in order, in batches of bounded size."""

@@ -17,7 +17,7 @@ from rulekit.pipeline.plan import Plan
 from rulekit.pipeline.preparing import Prepared, with_items
 from rulekit.pipeline.searching import call_source, request_for, search
 from rulekit.pipeline.stored_names import with_versions
-from rulekit.results.highlights import highlights
+from rulekit.results.highlights import with_highlights
 from rulekit.results.ranking import Ranking
 from rulekit.results.run import Run
 from rulekit.scoring.geometry import Geometry
@@ -160,8 +160,7 @@ def _scored(plan: Plan, run: Run, prepared: Prepared, geometry: Geometry | None,
 def _ordered(plan: Plan, ranking: Ranking) -> Ranking:
     with progress("Ordering"):
         ranking = ranking.ordered(plan.columns.by, plan.spec.reverse)
-    meets, labels = highlights(ranking)
-    return replace(ranking, run=replace(ranking.run, meets=meets, labels=labels))
+    return replace(ranking, run=with_highlights(ranking))
 
 
 def _record_count(prepared: Prepared, rules: RuleSet) -> int | None:

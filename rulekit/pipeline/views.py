@@ -34,7 +34,7 @@ def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int
     else:
         ranking = store.load(run, top=rows + (len(store.reviews()) if view.hide else 0))
     ranking = with_geometry(ranking, host)
-    if columns.asked:
+    if columns.asked or view.data:
         ranking = rescored(ranking, columns, view.data)
     if reordered:
         ranking = _reordered(ranking, columns.by, view.reverse)
@@ -98,6 +98,8 @@ def rescored(ranking: Ranking, columns: ScoreColumns, data: tuple[Any, ...]) -> 
         from rulekit.pipeline.original_data import counted_again
 
         rules, has_data = counted_again(ranking, data), True
+        if rules.kind == "attributes" and list(rules.items) == list(ranking.rules.items):
+            ranking = replace(ranking, rules=rules)  # so that each can be explained by its cells
     available = available_inputs(rules.kind, data=has_data, ontology=run.depth is not None, holdout=False, rules=rules)
     columns.require(available, rules.kind)
     if not columns.measures:

@@ -68,7 +68,8 @@ def order_sentence(run: Run) -> str:
     if by:
         high = run.columns[by]["higher_is_better"] if by in run.columns else True
         return f"Rules are ordered by {by}, {'lowest' if high == worst_first else 'highest'} first."
-    keys = ["DU (how far apart the sides are)"] * (run.depth is not None) + ["evidence", "lift", "confidence"]
+    keys = ["DU (how far apart the sides are)"] * (run.depth is not None) + ["evidence"]
+    keys += ["lift", "confidence"] * (run.kind == "items")
     order = f"Solid rules come first. Then the order is by {', then '.join(keys)}"
     return order + (", all in reverse." if worst_first else ".")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,17 +14,21 @@ from rulekit.model.ontology import Ontology
 from rulekit.model.rule_ids import id_text
 from rulekit.model.rules import RuleSet
 from rulekit.results.ranking import Ranking
+from rulekit.results.run import Run
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-def highlights(ranking: Ranking, rows: int = 100) -> tuple[dict[str, str], dict[str, str]]:
-    """`Run.meets` and `Run.labels` for the best rows. A rule whose sides meet nowhere is there with an empty text."""
-    grounding = ranking.grounding()
+def with_highlights(ranking: Ranking, rows: int = 100) -> Run:
+    """The run with `meets`, `labels` and `cells` for the best rows. Where sides meet nowhere, the text is empty."""
+    run, grounding, rules = ranking.run, ranking.grounding(), ranking.head(rows).ranked_rules()
+    ids = list(map(id_text, rules.ids))
+    if cells := rules.statistics.strongest_cells(rules):
+        run = replace(run, cells=dict(zip(ids, cells, strict=True)))
     if grounding is None:
-        return {}, {}
-    rules = ranking.head(rows).ranked_rules()
-    return dict(zip(map(id_text, rules.ids), _meets(ranking, rules), strict=True)), item_labels(grounding, rules)
+        return run
+    meets = dict(zip(ids, _meets(ranking, rules), strict=True))
+    return replace(run, meets=meets, labels=item_labels(grounding, rules))
 
 
 def meets_and_labels(ranking: Ranking) -> tuple[list[str], dict[str, str]]:
@@ -57,8 +62,13 @@ def item_labels(grounding: Grounding, rules: RuleSet) -> dict[str, str]:
 
 
 def _is_id(item: str, concept: int, ontology: Ontology) -> bool:
-    """Whether the item is an id of the concept, or the last part of one such as `HP_0001250`."""
-    return ontology.aliases.get(item) == concept or _words(ontology.ids[concept]).endswith(_words(item))
+    """Whether the item is an id of the concept, or the last part of one such as `HP_0001250`.
+
+    The end of a path is no id: `age=<30` says more than its label does.
+    """
+    if ontology.aliases.get(item) == concept or ontology.ids[concept] == item:
+        return True
+    return not ontology.paths and _words(ontology.ids[concept]).endswith(_words(item))
 
 
 def _words(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from rulekit.model.grounding import Unmatched
 from rulekit.model.rules import Kind
+from rulekit.model.statistics import StrongestCell
 
 STANDARD_COLUMNS = ("count", "support", "confidence", "lift", "distance", "du", "evidence", "solid")
 """Every ranking has these, in this order, empty where they do not apply."""
@@ -75,3 +76,5 @@ class Run:
     """By rule id, where the two sides of the best rules meet, so that showing them needs no distance plugin."""
     labels: dict[str, str] = field(default_factory=dict)
     """For the items of those rules that are opaque ids, their concepts' labels."""
+    cells: dict[str, StrongestCell] = field(default_factory=dict)
+    """By rule id, for the best attribute rules, since the store holds no contingency tables."""

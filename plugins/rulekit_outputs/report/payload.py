@@ -73,8 +73,9 @@ def _rule(explanation: Explanation, columns: list[str], place: dict[str, int], p
     }
     if tree := explanation.sections[0].tree:
         record["tree"] = pool[tree.top, tuple(tree.antecedent), tuple(tree.consequent)]
-    if np.isfinite(counts.n_xy + counts.expected):
-        record["bars"] = [int(counts.n_xy), float(f"{counts.expected:.6g}")]
+    observed, expected = (facts.cell["count"], facts.cell["expected"]) if facts.cell else (counts.n_xy, counts.expected)
+    if np.isfinite(observed + expected):
+        record["bars"] = [int(observed), float(f"{expected:.6g}")]
     if facts.reviews:
         record["verdict"] = facts.reviews[-1].verdict
     return record

@@ -9,6 +9,7 @@ import numpy as np
 
 from rulekit.model.rule_ids import id_text
 from rulekit.model.rules import RuleSet
+from rulekit.model.statistics import StrongestCell
 from rulekit.results.columns import score_names, scores_of
 from rulekit.results.display import rule_phrases
 from rulekit.results.explanation.route import Route, route
@@ -57,6 +58,7 @@ class Facts:
     labels: Mapping[str, str]
     scores: dict[str, float]
     counts: Tally
+    cell: StrongestCell | None
     searched: int | None
     link: Link | None
     """None where the weakest test was of the two whole sides."""
@@ -92,6 +94,7 @@ def gather(ranking: Ranking) -> Iterator[Facts]:
     lost = {rules.items[code] for code in np.flatnonzero(grounding.concepts < 0).tolist()} if grounding else set()
     scores = {name: scores_of(ranking, name).tolist() for name in score_names(ranking)}
     tallies = map(Tally, *(column.tolist() for column in rules.counts))
+    cells = rules.statistics.strongest_cells(rules)
     rows = zip(rules.ids.tolist(), *rules.sides(), tallies, _links(rules), _pairs(ranking, rules), strict=True)
     for row, (rule_id, antecedent, consequent, counts, link, pair) in enumerate(rows):
         yield Facts(
@@ -103,6 +106,7 @@ def gather(ranking: Ranking) -> Iterator[Facts]:
             labels=labels,
             scores={name: column[row] for name, column in scores.items()},
             counts=counts,
+            cell=cells[row] if cells else ranking.run.cells.get(id_text(rule_id)),
             searched=rules.searched,
             link=link,
             pair=pair,

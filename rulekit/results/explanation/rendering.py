@@ -59,6 +59,7 @@ def as_json(facts: Facts, sections: list[Section]) -> dict[str, Any]:
         "scale": facts.run.scale,
         "counts": {name: _whole(count) for name, count in plain(facts.counts._asdict()).items()},
         "expected": facts.counts.expected,
+        "strongest_cell": facts.cell,
         "weakest_link": link and {name: None if value == -1 else value for name, value in link._asdict().items()},
         "solid_at": facts.solid_at,
         "reviews": [review._asdict() for review in facts.reviews],

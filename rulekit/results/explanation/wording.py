@@ -121,8 +121,7 @@ def _set_distance(facts: Facts, pair: Pair) -> str:
 def _counts(facts: Facts) -> Iterator[str]:
     n, n_x, n_y, n_xy = facts.counts
     if facts.run.kind == "attributes":
-        within = "" if isnan(n) else f" in {plural(n, 'record')}"
-        yield f"This rule links whole columns, so it has no single count: it is judged on all their values{within}."
+        yield from _cell(facts)
     elif isnan(n + n_x + n_y + n_xy):
         given = [name for name in STANDARD_COLUMNS[:4] if not isnan(facts.scores[name])]
         if given:
@@ -143,6 +142,22 @@ def _counts(facts: Facts) -> Iterator[str]:
                 f"{_percent(n_xy / n_x)} also have {_named(facts, facts.consequent)} (the confidence). "
                 f"Of all records, {_percent(n_y / n)} do."
             )
+
+
+def _cell(facts: Facts) -> Iterator[str]:
+    cell, n = facts.cell, facts.counts.n
+    within = "" if isnan(n) else f" in {plural(n, 'record')}"
+    yield f"This rule links whole columns, so it is judged on all their values{within}."
+    if cell is None:
+        if facts.run.cells:
+            yield "Counts are kept only for a run's best rules. Add --data FILE to get them for this one."
+        return
+    values = {name: f"no “{name}”" if item is None else f"“{item}”" for name, item in cell["values"].items()}
+    left, right = (" and ".join(map(values.__getitem__, side)) for side in (facts.antecedent, facts.consequent))
+    yield (
+        f"The combination that weighs most is {left} with {right}: observed in {plural(cell['count'], 'record')}, "
+        f"against {figure(cell['expected'])} expected by chance."
+    )
 
 
 def _evidence(facts: Facts) -> Iterator[str]:

@@ -149,6 +149,27 @@ def test_attribute_rules_name_their_weakest_column(cli):
     assert f"mutual-information = {rule['mutual-information']:.3f}" in text
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_attribute_rules_show_their_strongest_cell_as_a_crosstab_does(cli, seed):
+    chance = np.random.default_rng(seed)
+    table = pd.DataFrame({name: chance.choice(list("uvw"), 400, p=[0.5, 0.3, 0.2]) for name in "abcdefg"})
+    table["b"] = table["b"].mask(table["a"] == "w", "")
+    table.to_csv("table.csv", index=False)
+    rows = cli("rank", "table.csv", "--layout", "table", "--source", "attributes", "--all", "--format", "json").json()
+    assert cli("explain", "latest", len(rows), "--format", "json").json()["strongest_cell"] is None
+    for row, data in ((rows[0], ()), (rows[30], ()), (rows[-1], ("--data", "table.csv"))):
+        cell = cli("explain", "latest", row["rank"], *data, "--format", "json").json()["strongest_cell"]
+        seen = pd.crosstab(table[row["antecedent"]].sum(axis=1), table[row["consequent"][0]]).to_numpy()
+        expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / len(table)
+        most = (seen * np.log(np.maximum(seen, 1) / expected)).max()
+        assert cell["count"] * math.log(cell["count"] / cell["expected"]) == pytest.approx(most)
+        holds = [table[name] == (item or "").partition("=")[2] for name, item in cell["values"].items()]
+        assert np.all(holds, axis=0).sum() == cell["count"]
+    assert "is “a=w” with no “b”: observed in" in flat(
+        cli("explain", "latest", "1").out + cli("explain", "latest", 2).out
+    )
+
+
 def test_reviews_come_newest_first_and_json_starts_as_the_rules_row(cli, awkward):
     with rulekit.open_store("rulekit.db") as store:
         store.review(1, "interesting", "on second thoughts", run="latest")

@@ -68,6 +68,12 @@ def test_items_are_literal_and_cannot_steer_the_terminal(cli, awkward):
     assert "\x1b" not in text
 
 
+def test_a_tables_items_keep_their_column(cli, write):
+    ontology = write("o.yaml", "People:\n  age: [young, old]\n  sex: [f, m]\n")
+    rules = write("r.txt", "age=young -> sex=f\n")
+    assert "age=young → sex=f" in cli("rank", "--rules", rules, "--ontology", ontology).out
+
+
 def test_labels_take_the_place_of_ids_also_beyond_the_recorded_rows(cli, write):
     ontology = write("signs.obo", "format-version: 1.2\n\n" + OBO)
     ranking = rulekit.rank(rules=write("r.txt", "X:2 -> X:3\nX:4 -> X:5\n"), ontology=ontology, db="rulekit.db")
