@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -31,7 +32,7 @@ DETAIL = re.compile(
 )
 _KNOWN = (PARENT, CHILD, IDENTIFIER, ITEM, LABEL, DESCRIPTION, NUMBERED_LEVEL, GROUP, DETAIL)
 _FOOTER_ROWS = 5
-_NUMBER = re.compile(r"\d+[.,]\d+")
+_NUMBER = re.compile(r"\d+([.,]\d+)*")
 _HEADER_WORDS = ("parent", "child", "parent id", "parent code", "broader", "level 1", "level 2", "tier 1")
 
 
@@ -53,12 +54,15 @@ class Table:
         typed = [*(options.levels or ()), options.id_column, options.parent_column, options.label_column]
         names = [name for name in typed if name and not name.isdecimal()]
         candidates = (grid.find_header(*names, *_HEADER_WORDS), grid.find_header())
-        row = next((row for row in candidates if _is_header(grid, row, names)), None)
+        by_number = any(typed) and not names
+        row = next((row for row in candidates if _is_header(grid, row, names, by_number)), None)
         if row is None:
             header = []
             body = grid.take(slice(next(r for r in range(len(grid)) if r == candidates[1] or _recurs(grid, r)), None))
         else:
             header, body = grid.row(row), _below_header(grid, row)
+            if len(header) > 1:
+                body.refuse_wider_rows(len(header))
         body = _above_footer(file, body)
         if len(body) == 0:
             raise grid.error("There are no rows below the header.", row or 0)
@@ -107,7 +111,7 @@ def _refuse_rules(grid: Grid) -> None:
         raise grid.error("These are rules, not an ontology. Rules go with --rules.", 0 if measured else with_arrows[0])
 
 
-def _is_header(grid: Grid, row: int, typed: list[str]) -> bool:
+def _is_header(grid: Grid, row: int, typed: list[str], by_number: bool) -> bool:
     """A header has the names that the user typed, or mostly usual names, or at least nothing that data rows have."""
     cells = [cell for cell in grid.row(row) if cell]
     if any(find_column(cells, name) is not None for name in typed):
@@ -115,7 +119,12 @@ def _is_header(grid: Grid, row: int, typed: list[str]) -> bool:
     known = sum(any(pattern.fullmatch(name_key(cell[:100])) for pattern in _KNOWN) for cell in cells)
     if known >= 2 or known == len(cells):
         return True
-    return not _recurs(grid, row) and (known > 0 or not any(cell.isdecimal() for cell in cells))
+    if _recurs(grid, row) or (known == 0 and (by_number or any(cell.isdecimal() for cell in cells))):
+        return False
+    if known == 0 and len(cells) > 1:
+        way_out = "If it holds concepts, give the columns by number, with --levels or --id-column and --parent-column"
+        note(f'{Path(grid.source).name}: took "{", ".join(cells):.60}" for a header. {way_out}.')
+    return True
 
 
 def _recurs(grid: Grid, row: int) -> bool:
@@ -139,11 +148,17 @@ def _above_footer(file: OntologyFile, body: Grid) -> Grid:
     for _ in range(min(_FOOTER_ROWS, len(body) - 1)):
         last = len(body) - 1
         first, *others = filter(None, body.row(last))
-        is_total = first.lower().rstrip(":") in ("total", "grand total", "sum") and all(map(_NUMBER.fullmatch, others))
-        is_remark = not others and (first.startswith("```") or ": " in first or len(first.split()) > 5)
-        code = next(filter(None, body.cells[last]))
-        if not (is_total or is_remark) or np.count_nonzero(body.cells.codes == code) > 1 or body.cells[last][0] != code:
+        # A whole number that other rows have too is a parent's id.
+        amounts = [text for text in others if not text.isdecimal() or _count(body, text) == 1]
+        is_total = first.lower().rstrip(":") in ("total", "grand total", "sum") and amounts == others
+        is_total = is_total and all(map(_NUMBER.fullmatch, others))
+        is_remark = not others and (": " in first or len(first.split()) > 5)
+        if not (is_total or is_remark) or _count(body, first) > 1 or body.cells[last][0] == 0:
             break
         note(f'{file.path.name}: took line {body.lines[last]}, "{first[:40]}", for a footer.')
         body = body.take(slice(last))
     return body
+
+
+def _count(grid: Grid, text: str) -> int:
+    return int(np.count_nonzero((grid.texts == text)[grid.cells.codes]))

@@ -1,5 +1,6 @@
 """A nested tree in YAML or JSON."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -13,12 +14,19 @@ _SECTIONS = ("concepts", "parents", "weights", "memberships", "labels", "synonym
 _REMARKS = ("name", "title", "description", "version")
 _EXAMPLE = '"Fruit: [Apple, Kiwi]"'
 _NOTHING = (None, "", "~", "null")
+# YAML joins such lines into one name.
+_BARE_LINES = re.compile(
+    r"""^(?!description:)[^\n#:]++: *+\r?\n( ++)(?!- |[\[{"'#])([^\n:]++)\n\1[^\s#]""", re.MULTILINE
+)
 
 
 def read_tree(file: OntologyFile) -> OntologyDraft:
     document = read_yaml(file.text, file.path)
     if not isinstance(document, dict | list):
         raise file.error(f"Expected a tree of concepts, such as {_EXAMPLE}.")
+    if bare := _BARE_LINES.search(file.text):
+        cause = f'"{bare[2].strip():.40}" and the line below it would be one name. Start each with "- ".'
+        raise file.error(cause, file.text.count("\n", 0, bare.start(2)) + 1)
     if isinstance(document, dict) and "concepts" in map(str.lower, document):
         sections = {key.lower(): value for key, value in document.items()}
     else:
@@ -27,6 +35,13 @@ def read_tree(file: OntologyFile) -> OntologyDraft:
     for key in sections:
         if key not in _SECTIONS + _REMARKS:
             raise file.error(f'Unknown key "{key}".{suggestion(key, _SECTIONS)} Choices: {", ".join(_SECTIONS)}.')
+    for key in _SECTIONS[1:]:
+        if (
+            "concepts" in document
+            and isinstance(tree := sections["concepts"], dict)
+            and isinstance(tree.get(key), dict)
+        ):
+            raise file.error(f'"{key}" is indented under "concepts". Move it to the left.', _line_of(file, f"{key}:"))
     reader = _Reader(file, sections)
     reader.add(None, sections["concepts"])
     reader.add_details()

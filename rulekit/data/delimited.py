@@ -30,13 +30,18 @@ class _Block(NamedTuple):
 
 def delimited_grids(blocks: Iterator[bytes], source: Source, separator: str | None, blanks: bool) -> Iterator[Grid]:
     """The rows of a file, given its content in blocks. With `blanks`, a blank can be found to be the separator."""
-    texts = line_blocks(blocks, source)
+    texts = map(_without_fence, line_blocks(blocks, source))
     head = b"".join(islice(texts, 2))  # a small file comes in two if its last line has no end
     start, declared = dialect.preamble(head)
     chosen = separator or declared or dialect.find_separator(head[start:], suffix_of(source), blanks)
     pieces = _whole_rows(chain([head[start:]], texts), head.count(b"\n", 0, start) + 1, source, ord(chosen))
     while batch := list(islice(pieces, 2 * thread_count())):
         yield from filter(len, in_threads(lambda block: _grid(block, source, chosen), batch))
+
+
+def _without_fence(text: bytes) -> bytes:
+    """A table that was copied from Markdown may end in the line that closes its code block."""
+    return text[:-4] if text[-5:] in (b"\n```\n", b"```\n") else text
 
 
 def _whole_rows(texts: Iterator[bytes], line: int, source: Source, separator: int) -> Iterator[_Block]:

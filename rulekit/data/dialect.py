@@ -13,7 +13,7 @@ _SAMPLE_LINES = 1000
 # `#tag` and `#,name` are cells. A comment has a blank, another `#` or a `key:` after its mark.
 _PREAMBLE_LINE = re.compile(
     rb"""(?: "?sep=(?P<separator>[^\n"])"?[,;\t\ ]*
-           | (?P<comment> (?:\#[\ \#!] | \#[\w-]+[:=] | %\ | @CONVERTED_FROM | @ITEM=) [^\n]* | \# )
+           | (?P<comment> (?:\#[\ \#!] | \#[\w-]+[:=] | %\ | @CONVERTED_FROM | @ITEM= | ```) [^\n]* | \# )
            | [\ \t]* ) \n""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -13,9 +13,12 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_grids(
-    path: Source, separator: str | None, sheet: str | None, *, blanks: bool = False, advance: Advance | None = None
+    path: Source, separator: str | None, sheet: str | None, *, is_data: bool = False, advance: Advance | None = None
 ) -> Iterator[Grid] | None:
-    """The file's rows in pieces, or None if it is Parquet, whose columns have types."""
+    """The file's rows in pieces, or None if it is Parquet, whose columns have types.
+
+    Only data may be split at blanks, and only data has options for its separator and sheet.
+    """
     blocks = byte_blocks(path, MAX_TABLE_EXPANSION, advance)
     head = next(blocks, b"")
     if head.startswith(b"PAR1") and (b"\0" in head or suffix_of(path) == ".parquet"):
@@ -23,12 +26,13 @@ def open_grids(
     if head.startswith(_WORKBOOK_MARKS):
         from rulekit.data.workbooks import sheet_grid
 
-        return filter(len, [sheet_grid(read_bytes(path), path, sheet)])
+        way_out = "Name one with --sheet." if is_data else "Save the one to read as a file of its own."
+        return filter(len, [sheet_grid(read_bytes(path), path, sheet, way_out)])
     if head and suffix_of(path) in (".parquet", ".xlsx"):
         raise InputError(path, f"Its content is not that of a {suffix_of(path)} file.")
     from rulekit.data.delimited import delimited_grids
 
-    return delimited_grids(chain([head], blocks), path, separator and checked_separator(separator), blanks)
+    return delimited_grids(chain([head], blocks), path, separator and checked_separator(separator), is_data)
 
 
 def read_grid(path: Source, *, separator: str | None = None, sheet: str | None = None) -> Grid:

@@ -127,6 +127,20 @@ class Grid:
     def error(self, cause: str, row: int) -> InputError:
         return InputError(self.source, cause, self.place(row))
 
+    def refuse_wider_rows(self, width: int) -> None:
+        """Something beyond the header's last column means that a cell was split, and the rest have moved."""
+        if len(self) and self.cells.sizes.max() > width:
+            beyond = (cell_columns(self.cells) >= width) & (self.cells.codes != 0)
+            if beyond.any():
+                row = self.cells.rows[beyond.argmax()]
+                cause = f"This row has {self.cells.sizes[row]} cells, but the header has {width}."
+                raise self.error(f"{cause} A cell that holds the separator needs double quotes around it.", row)
+
+
+def cell_columns(cells: Ragged) -> Index:
+    """The column of each cell."""
+    return np.arange(len(cells.codes)) - np.repeat(cells.offsets[:-1], cells.sizes)
+
 
 def filled_rows(grid: Grid) -> Grid:
     """Without the rows that hold nothing."""

@@ -1,28 +1,32 @@
 """Whether a file of cells is baskets or has a header. Each function returns the settings that it chose."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from rulekit.base.notices import note
 from rulekit.base.spec import DataOptions
 from rulekit.data import roles
-from rulekit.data.grid import Grid
+from rulekit.data.grid import Grid, cell_columns
 from rulekit.data.headers import (
     basket_header,
-    ends_in_total,
+    end_of_data,
     find_start,
+    header_row,
     is_header,
     sample_of,
     shape_below,
     without_copies,
 )
 from rulekit.data.recognition import WRITTEN_LIST, Settings, settle_table, two_readings
-from rulekit.data.shapes import runs_of_ids
+from rulekit.data.shapes import Shape, runs_of_ids
 from rulekit.data.tables import Column, GridTable, column_names
 from rulekit.data.texts import matching
 
 _BASKET: Settings = {"layout": "basket"}
+_FEW_ROWS = 12
 
 
 def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str]) -> Settings:
@@ -30,11 +34,14 @@ def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str]) -> Se
     sample, chosen = sample_of(grid), {}
     if not options.columns and options.layout != "basket" and not _has_named_header(sample, expected):
         chosen = _without_header(sample, options, bool(expected)) or {}
+        if chosen == _BASKET and _starts_with_serials(sample):
+            note("Left out the first cell of each line, which only numbers the baskets.")
+            return chosen | {"columns": ("id",), "drop": ("id",)}
         options = replace(options, **chosen)
     start, header = find_start(sample, options, expected)
     if header is None:
         return chosen
-    body = without_copies(grid.take(slice(start, -1 if ends_in_total(grid) else None)), header)
+    body = without_copies(grid.take(slice(start, end_of_data(grid))), header)
     return chosen | settle_table(GridTable.of(body, column_names(header), options.missing), options)
 
 
@@ -44,7 +51,7 @@ def _has_named_header(sample: Grid, expected: Sequence[str]) -> bool:
 
 def _without_header(sample: Grid, options: DataOptions, needs_names: bool) -> Settings | None:
     """None if the file is a table with a header."""
-    row, whole = sample.find_header(), shape_below(sample, -1)
+    row, whole = header_row(sample), shape_below(sample, -1)
     headed = is_header(sample, row)
     if options.layout is not None or needs_names:
         if headed or (options.layout != "long" and not _is_data(sample, row)):
@@ -63,12 +70,24 @@ def _without_header(sample: Grid, options: DataOptions, needs_names: bool) -> Se
     body = shape_below(sample, row - 1)
     if body.is_ragged() or body.is_padded():
         return _BASKET
-    if sample.width == 2 and runs_of_ids(Column.of(sample.dictionary, sample.codes(0)[row:])):
+    if sample.width == 2 and runs_of_ids(Column.of(sample.dictionary, sample.codes(0)[row:]), most=1):
         raise two_readings(sample.source, "(basket, item) pairs (--layout long)", "baskets (--layout basket)")
     if body.repeats_within_rows() or body.has_measurements():
         table = "a table without a header (name its columns with --columns a,b,c)"
         raise two_readings(sample.source, table, "baskets of one size (--layout basket)")
     return _BASKET
+
+
+def _starts_with_serials(sample: Grid) -> bool:
+    """Textbooks write `T1,milk,bread`: ids that rise in even steps, and that no item looks like."""
+    ids = [re.fullmatch(r"(?i:t|tid|tx|order|basket)?\W?(\d{1,18})", cell) for cell in sample.column(0)]
+    if len(ids) < 3 or not all(ids):
+        return False
+    steps = np.unique(np.diff([int(id[1]) for id in ids if id]))
+    items = Shape(sample.dictionary, sample.cells.keep(cell_columns(sample.cells) > 0))
+    if len(steps) > 1 or steps[0] <= 0 or items.is_number[items.filled.codes].all():
+        return False
+    return not np.isin(items.forms[sample.codes(0)], items.forms[items.filled.codes]).any()
 
 
 def _is_data(sample: Grid, row: int) -> bool:
@@ -84,17 +103,31 @@ def _under_possible_header(sample: Grid, row: int) -> Settings | None:
     has_longer_rows = bool((body.filled.sizes > len(header)).any())
     if body.is_ragged() and has_longer_rows:
         return _BASKET
+    if body.has_answers():
+        return None
     if any(roles.names_an_id(name) or roles.names_an_item(name) for name in header):
         return None
-    if body.has_measurements() or body.repeats_within_rows():
+    if body.has_measurements() and not body.is_number[sample.cells[row]].any():
+        return None
+    may_be_chance = len(body.cells) <= _FEW_ROWS and not _is_plain(sample, row)
+    if (body.has_measurements() or body.repeats_within_rows()) and not may_be_chance:
         return None
     is_uneven = row > 0 or has_longer_rows or not all(header)
     if body.is_ragged() or (body.cells.sizes < np.count_nonzero(sample.cells[row])).all():
         return _BASKET
     if body.is_padded() and (is_uneven or not body.has_values()):
         return _BASKET
-    if body.has_values() and not body.crosses_columns():
+    if body.has_values() and not body.crosses_columns() and not may_be_chance:
         return None
     if is_uneven:
         return _BASKET
     raise two_readings(sample.source, "a table with a header (--layout table)", "baskets (--layout basket)")
+
+
+def _is_plain(sample: Grid, row: int) -> bool:
+    """Over a few rows, a first basket can look like a header by chance, so nothing may speak against a table."""
+    body, top = Shape(sample.dictionary, sample.cells.take(slice(row + 1, None))), sample.take(slice(row + 1))
+    if np.isin(top.cells.codes, body.filled.codes).any():
+        return False
+    names_over_numbers = body.is_number[body.filled.codes].any() and not body.is_number[sample.cells[row]].any()
+    return bool(names_over_numbers) or body.rows_with_repeats > 1 or body.keeps_to_columns()

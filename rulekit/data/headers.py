@@ -11,15 +11,17 @@ from rulekit.base.notices import note, plural, warn
 from rulekit.base.spec import DataOptions
 from rulekit.data import roles
 from rulekit.data.files import short_name
-from rulekit.data.grid import MAX_TITLE_ROWS, Grid, name_key
-from rulekit.data.numbers import numeric, placeholders
+from rulekit.data.grid import MAX_TITLE_ROWS, Grid, find_column, name_key
+from rulekit.data.numbers import placeholders
 from rulekit.data.shapes import SAMPLE_CELLS, SAMPLE_ROWS, Shape
-from rulekit.data.tables import Column, GridTable, cell_columns, column_names, yes_or_no
+from rulekit.data.tables import Column, GridTable, column_names, yes_or_no
 from rulekit.data.texts import matching, take, texts_of
-from rulekit.model.arrays import Ragged
+from rulekit.model.arrays import Index, Ragged
 
 _UNIT = r"-+|\(.*\)|\[.*\]|[%€$£]|kg|g|cm|m|km|s|min|h|years|pcs|eur|usd|gbp"
-_TOTAL = r"(grand |sub)?totals?:?|sum:?|summe:?|gesamt:?|\(\d+ rows?( affected)?\)"
+_TOTAL = r"((grand |sub-?)?totals?|sum|(zwischen|gesamt)?summe|gesamt):?|\(\d+ rows?( affected)?\)"
+_AMOUNT = r"(\PL*|\pL{3} )\d.*"  # 4.40, €4.40, EUR 4,40 or 3 items
+_FOOTER_ROWS = 5
 
 
 def sample_of(grid: Grid) -> Grid:
@@ -48,6 +50,16 @@ def is_header(sample: Grid, row: int) -> bool:
     return int(body.resembles(header).sum()) * 2 < len(header)
 
 
+def header_row(sample: Grid) -> int:
+    """Titles may be as wide as a narrow table, so a row that names both an id and an item comes first."""
+    usual = sample.find_header()
+    for row in range(usual, min(len(sample) - 1, MAX_TITLE_ROWS)) if sample.width < 5 else ():
+        names = sample.row(row)
+        if any(map(roles.names_an_id, names)) and any(map(roles.names_an_item, names)):
+            return row if row == usual or is_header(sample, row) else usual
+    return usual
+
+
 def basket_header(sample: Grid) -> int | None:
     """The row of a header over baskets, such as `Item 1, Item 2, …` or `id, items`."""
     for row in range(min(len(sample) - 1, 5)):
@@ -55,7 +67,9 @@ def basket_header(sample: Grid) -> int | None:
         id_and_items = len(names) > 1 and roles.names_an_id(names[0]) and roles.names_a_list(names[1])
         if id_and_items or roles.numbered(names):
             body = shape_below(sample, row)
-            is_new = not np.isin(sample.cells[row], body.filled.codes).any()
+            header, above = sample.cells[row], sample.cells.codes[: sample.cells.offsets[row]]
+            is_new = not np.isin(header[header != 0], np.append(above, body.filled.codes)).any()
+            is_new &= not body.resembles(header[(header != 0) & ~body.is_number[header]]).any()  # items I1, I2, …
             are_words = not body.is_number[body.filled.codes].all() or not names[-1].isdecimal()
             fits = body.cells.sizes.max(initial=0) <= len(names) and len(body.cells) > 0
             if is_new and ((id_and_items and not any(names[2:])) or (are_words and fits and not body.is_ragged())):
@@ -73,14 +87,20 @@ def grid_tables(grids: Iterator[Grid], options: DataOptions, expected: Sequence[
     grids = chain([first.take(slice(start, None)) if start else first], grids)
     names = column_names(header or ())
     warned = False
+    ids = find_column(names, options.basket_column) if options.layout == "long" and options.basket_column else None
+    if ids is not None and len(_subtotals(sample_of(first), ids)) == 0:
+        ids = None  # large files are spared the search
     for grid, is_last in _marking_last(grids):
         if header:
             grid = without_copies(grid, header)
-            if is_last and ends_in_total(grid):
-                note(f"{short_name(grid.source)}: skipped the row of totals, {_quoted_start(grid, len(grid) - 1)}.")
-                grid = grid.take(slice(-1))
+            if is_last and (end := end_of_data(grid)) < len(grid):
+                more = f", and {plural(len(grid) - end - 1, 'row')} below it" * (end < len(grid) - 1)
+                note(f"{short_name(grid.source)}: skipped the row of totals, {_quoted_start(grid, end)}{more}.")
+                grid = grid.take(slice(end))
+            if ids is not None and len(subtotals := _subtotals(grid, ids)):
+                grid = grid.take(np.delete(np.arange(len(grid)), subtotals))
         if header and (options.layout != "basket" or options.item_column):
-            _refuse_long_rows(grid, len(names))
+            grid.refuse_wider_rows(len(names))
             warned = warned or _mention_short_rows(grid, len(names), is_last)
         yield GridTable.of(grid, names, options.missing)
 
@@ -122,7 +142,8 @@ def _starts_with_units(body: Grid) -> bool:
 
 def _header_with(sample: Grid, expected: Sequence[str]) -> int:
     """A title may happen to hold one of the names, and so may a row of data."""
-    usual, named = sample.find_header(), sample.find_header(*expected)
+    usual = header_row(sample)
+    named = sample.find_header(*expected) if expected else usual
     filled = sample.filled()
     return named if 2 * filled[named] > filled[usual] and (named <= usual or is_header(sample, named)) else usual
 
@@ -142,7 +163,10 @@ def _start_without_header(sample: Grid, names: Sequence[str]) -> int:
 
 
 def _titles_over_baskets(sample: Grid) -> int:
-    """How many rows of words stand above the only empty line and share nothing with the rest."""
+    """How many rows of words stand above the only empty line and share nothing with the rest, or 1 for `items`."""
+    name, *others = filter(None, sample.row(0))
+    if not others and (roles.names_a_list(name) or roles.names_an_item(name)) and len(sample) > 1:
+        return int(np.count_nonzero(sample.cells.codes == sample.cells[0].max()) == 1)
     gaps = np.flatnonzero(np.diff(sample.lines) > 1) + 1
     if len(gaps) != 1 or gaps[0] > 5 or len(sample) < 3 * gaps[0] + 2:
         return 0
@@ -165,14 +189,23 @@ def without_copies(grid: Grid, header: Sequence[str]) -> Grid:
     return grid.take(np.delete(np.arange(len(grid)), rows))
 
 
-def ends_in_total(grid: Grid) -> bool:
-    """Whether the last row is the word `Total` and numbers."""
-    if len(grid) < 2:
-        return False
-    codes = grid.cells[len(grid) - 1]
-    cells = take(grid.dictionary, codes[codes != 0])
-    is_total = matching(cells[:1], _TOTAL).any() and (numeric(cells) | placeholders(cells))[1:].all()
-    return bool(is_total and np.count_nonzero(grid.cells.codes == codes[codes != 0][0]) == 1)
+def end_of_data(grid: Grid) -> int:
+    """The row of the word `Total` and amounts, if only remarks of one cell follow it. Else the number of rows."""
+    end = len(grid)
+    for row in range(len(grid) - 1, max(len(grid) - 1 - _FOOTER_ROWS, 0), -1):
+        codes = grid.cells[row][grid.cells[row] != 0]
+        cells = take(grid.dictionary, codes)
+        is_total = matching(cells[:1], _TOTAL).any() and (matching(cells, _AMOUNT) | placeholders(cells))[1:].all()
+        if is_total and np.count_nonzero(grid.cells.codes == codes[0]) == 1:
+            end = row
+        elif len(codes) > 1:
+            break
+    return end
+
+
+def _subtotals(grid: Grid, ids: int) -> Index:
+    """The rows of long data that have a word such as `Subtotal` in place of a basket's id."""
+    return np.flatnonzero(matching(grid.dictionary, _TOTAL)[grid.codes(ids)])
 
 
 def _is_named_by(row: Sequence[str], header: Sequence[str]) -> bool:
@@ -181,15 +214,6 @@ def _is_named_by(row: Sequence[str], header: Sequence[str]) -> bool:
 
 def _quoted_start(grid: Grid, row: int) -> str:
     return f'starting "{next(filter(None, grid.row(row))):.40}"'
-
-
-def _refuse_long_rows(grid: Grid, width: int) -> None:
-    if len(grid) and grid.cells.sizes.max() > width:
-        beyond = (cell_columns(grid.cells) >= width) & (grid.cells.codes != 0)
-        if beyond.any():
-            row = grid.cells.rows[beyond.argmax()]
-            cause = f"This row has {grid.cells.sizes[row]} cells, but there are {plural(width, 'column')}."
-            raise grid.error(f"{cause} A cell that holds the separator needs quotes around it.", row)
 
 
 def _mention_short_rows(grid: Grid, width: int, ends_file: bool) -> bool:

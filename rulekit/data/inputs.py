@@ -76,7 +76,7 @@ def open_query(options: DataOptions) -> Input:
 def _file(path: Path, options: DataOptions, advance: Advance) -> Input:
     if suffix_of(path) in _OTHER_SUFFIXES and path.exists():
         raise InputError(path, f"A {suffix_of(path)} file is not data. {_FORMATS}")
-    grids = open_grids(path, options.separator, options.sheet, blanks=True, advance=advance)
+    grids = open_grids(path, options.separator, options.sheet, is_data=True, advance=advance)
     if grids is not None:
         return Input(path, _refusing_other_formats(grids))
     from rulekit.data.parquet import parquet_batches
@@ -88,6 +88,8 @@ def _refusing_other_formats(grids: Iterator[Grid]) -> Iterator[Grid]:
     for number, grid in enumerate(grids):
         if number == 0 and _OTHER_FORMATS.match(start := " ".join(grid.row(0))):
             raise grid.error(f'A file that starts with "{start:.20}" is not data. {_FORMATS}', 0)
+        if number == 0 and re.fullmatch(r"\{[^{}]*\}", start) and "}" not in grid.row(0)[0]:
+            raise grid.error("The braces would become part of the items. Write a basket as: milk,bread", 0)
         yield grid
 
 

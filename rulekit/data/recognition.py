@@ -55,7 +55,7 @@ def _layout(table: Table, columns: list[int]) -> str:
     yes_no = table.yes_no_columns()
     others = [at for at in columns if at not in ids and not yes_no[at]]
     if not others and len(columns) > len(ids):
-        return "onehot"
+        return "table" if _has_x_and_y(table, columns) else "onehot"
     if _has_item_slots(table):
         return "basket"
     basket, items = _basket_candidates(table, others), roles.best_named(table.names, others, roles.ITEM_NAMES)
@@ -64,6 +64,8 @@ def _layout(table: Table, columns: list[int]) -> str:
     if basket and (items or len(_possible_items(table, columns, basket[0])) == 1):
         return "long"
     has_record_ids = bool(ids) and not items
+    if len(columns) == 2 and len(items) == 1 and not ids:
+        basket = [at for at in _possible_items(table, others, items[0]) if not _is_unique(table.column(at))]
     if not has_record_ids and (basket or (len(others) > 1 and runs_of_ids(table.column(others[0])))):
         name = shlex.quote(table.names[(basket or others)[0]])
         long = f"one row for each item of a basket (--basket-column {name} --item-column COLUMN)"
@@ -163,6 +165,12 @@ def _has_item_slots(table: Table) -> bool:
     shape = Shape(*_sample(table).cells(range(slots[0])))
     is_like_baskets = roles.names_an_item(slots[1]) or shape.crosses_columns() or shape.is_padded()
     return is_like_baskets and not shape.repeats_within_rows()
+
+
+def _has_x_and_y(table: Table, columns: list[int]) -> bool:
+    """Either may mean yes, but a file with both has them as values."""
+    sample = _sample(table)
+    return all(any(matching(sample.column(at).texts, mark).any() for at in columns[:50]) for mark in "xy")
 
 
 def _holds_baskets(table: Table, column: int) -> bool:

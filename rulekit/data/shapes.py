@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
+from rulekit.data.grid import cell_columns
 from rulekit.data.numbers import numeric
-from rulekit.data.tables import Column, cell_columns
+from rulekit.data.tables import Column, answers, yes_or_no
 from rulekit.data.texts import Texts, encoded, matching
 from rulekit.model.arrays import Codes, Index, Mask, Ragged
 
@@ -35,6 +36,11 @@ class Shape:
     def is_number(self) -> Mask:
         """For each text."""
         return numeric(self.texts)
+
+    @cached_property
+    def forms(self) -> Codes:
+        """For each text, a code that it shares with those that differ only in their digits."""
+        return encoded(pc.replace_substring_regex(self.texts, r"\d+", "0"))[1]
 
     def is_ragged(self) -> bool:
         """Rows differ in their number of cells, counting empty ones."""
@@ -69,10 +75,24 @@ class Shape:
         """Cells recur or are numbers. Without either, nothing speaks for a table."""
         return 4 * len(self.recurring) > len(self.filled.codes) or bool(self.is_number[self.filled.codes].any())
 
+    def has_answers(self) -> bool:
+        """Some column holds a yes and a no and nothing else, or every cell is the same mark."""
+        codes = self.filled.codes
+        said = np.where(yes_or_no(self.texts), answers(self.texts), -1)[codes]
+        other, no, yes = (set(self.columns[said == answer].tolist()) for answer in (-1, 0, 1))
+        return bool((yes & no) - other) or (not other and len(np.unique(codes)) == 1)
+
+    def keeps_to_columns(self) -> bool:
+        """No text is in two columns, yet most rows share some with another. Few baskets do both by chance."""
+        codes = self.filled.codes
+        stay = (Ragged.grouped(codes, self.columns, len(self.texts)).sizes <= 1).all()
+        varied = len(np.unique(codes)) > self.filled.sizes.max(initial=0)
+        sharing = len(np.unique(self.filled.rows[np.bincount(codes)[codes] > 1]))
+        return bool(stay and varied and 4 * sharing > 3 * len(self.cells))
+
     def resembles(self, codes: Codes) -> Mask:
         """Which of these texts are numbers or occur in the rows, as they are or with other digits."""
-        _, forms = encoded(pc.replace_substring_regex(self.texts, r"\d+", "0"))
-        return np.isin(forms[codes], forms[self.filled.codes]) | self.is_number[codes]
+        return np.isin(self.forms[codes], self.forms[self.filled.codes]) | self.is_number[codes]
 
     def has_measurements(self) -> bool:
         """Some column is of numbers while another is of words, or most cells have decimals."""
@@ -81,12 +101,15 @@ class Shape:
         return bool((share.max(initial=0) > 0.9 and share.min(initial=1) < 0.1) or decimals.sum() * 2 > len(decimals))
 
 
-def runs_of_ids(column: Column) -> bool:
-    """Many values with digits in them, each on a few rows that follow one another, as a till's receipts are."""
+def runs_of_ids(column: Column, most: float = 0.7) -> bool:
+    """Many values with digits in them, each on a few rows that follow one another, as a till's receipts are.
+
+    `most` bounds the number of values, as a share of the rows.
+    """
     runs = np.count_nonzero(np.diff(column.codes, prepend=-1))
     many = column.distinct > 20 or 3 <= column.distinct >= len(column.codes) / 8
     return bool(
-        many and runs == column.distinct < 0.7 * len(column.codes) and matching(column.texts[1:], r".*\d.*").all()
+        many and runs == column.distinct < most * len(column.codes) and matching(column.texts[1:], r".*\d.*").all()
     )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rulekit.base.errors import InputError, UsageError, suggestion
 from rulekit.data.files import Source
-from rulekit.data.grid import Grid, find_column
+from rulekit.data.grid import Grid, cell_columns, find_column
 from rulekit.data.texts import Texts, among, matching, take
 from rulekit.model.arrays import Codes, Index, Mask, Ragged
 
@@ -162,11 +162,6 @@ class GridTable(Table):
             text = self.grid.texts[cells.codes[found[at]]]
             raise self.not_yes_or_no(text, columns[marks.codes[at]], marks.rows[at])
         return marks.keep(marks.codes >= 0)
-
-
-def cell_columns(cells: Ragged) -> Index:
-    """The column of each cell."""
-    return np.arange(len(cells.codes)) - np.repeat(cells.offsets[:-1], cells.sizes)
 
 
 def column_names(header: Sequence[str]) -> list[str]:

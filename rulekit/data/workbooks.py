@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from rulekit.base.errors import InputError, UsageError, unknown
+from rulekit.base.errors import InputError, unknown
 from rulekit.base.notices import note
 from rulekit.data.files import ANY_EXPANSION_BYTES, MAX_EXPANSION, Source, short_name
 from rulekit.data.grid import Grid, filled_rows, find_column
@@ -21,8 +21,8 @@ _DECLARED_CORNER = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d{1,9})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d{1,9})"[^>]*(?<!/)>')
 
 
-def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
-    """The named sheet, else the one with the most cells: the others tend to be notes."""
+def sheet_grid(content: bytes, source: Source, name: str | None, way_out: str) -> Grid:
+    """The named sheet, else the one with the most cells: the others tend to be notes. `way_out` ends a refusal."""
     has_merges = b"opendocument" not in content[:100]  # the library does not know OpenDocument's
     try:
         _refuse_huge(content, source)
@@ -33,7 +33,8 @@ def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
             if position is None:
                 raise unknown("sheet", name, names)
             names = [names[position]]
-        sheet = _largest([book.get_sheet_by_name(each, load_merged_cells=has_merges) for each in names], source)
+        sheets = [book.get_sheet_by_name(each, load_merged_cells=has_merges) for each in names]
+        sheet = _largest(sheets, source, way_out)
         rows = sheet.to_python()
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(source, f"This is not a workbook, or it is damaged or cut short ({error}).") from error
@@ -48,14 +49,14 @@ def sheet_grid(content: bytes, source: Source, name: str | None) -> Grid:
     return filled_rows(Grid(source, dictionary, cells, np.arange(len(rows)) + top + 1))
 
 
-def _largest(sheets: list[CalamineSheet], source: Source) -> CalamineSheet:
+def _largest(sheets: list[CalamineSheet], source: Source, way_out: str) -> CalamineSheet:
     sheets = [sheet for sheet in sheets if sheet.start]
     if not sheets:
         raise InputError(source, "It is empty.")
     largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     alike = [sheet.name for sheet in sheets if sheet.to_python(nrows=1) == largest.to_python(nrows=1)]
     if len(alike) > 1:
-        raise UsageError(f"{source}: The sheets {', '.join(alike)} start alike. Name one with --sheet.")
+        raise InputError(source, f"The sheets {', '.join(alike)} start alike. {way_out}")
     if len(sheets) > 1:
         note(f'{short_name(source)}: read the largest of {len(sheets)} sheets, "{largest.name}".')
     return largest

@@ -11,7 +11,7 @@ import pytest
 
 from rulekit.api.reading import find_column, read_grid
 from rulekit.base.errors import InputError, UsageError
-from tests.data.samples import delimited, workbook
+from tests.data.samples import delimited, read, workbook
 
 ROWS = [["child", "parent"], ["salt, fine", "Spices"], ["007", 'a "b"'], ["two\nlines", "Spices"]]
 
@@ -73,8 +73,10 @@ def test_cells_merged_downwards_fill_their_rows():
 
 
 def test_sheets_of_one_shape_need_a_choice(write):
-    with pytest.raises(UsageError, match="May, June start alike"):
+    with pytest.raises(InputError, match=r"May, June start alike\. Save the one"):
         read_grid(write("a.xlsx", workbook(May=ROWS, June=ROWS[:2])))
+    with pytest.raises(InputError, match="Name one with --sheet"):
+        read("a.xlsx")
 
 
 def test_sheet_with_a_cell_in_its_far_corner_is_refused(tmp_path):

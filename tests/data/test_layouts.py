@@ -58,6 +58,33 @@ def test_pieces_make_no_difference(write, small_blocks, monkeypatch, name):
     assert sorted(records(write("a.csv", delimited(SHOP[name][1])))) == sorted(EXPECTED)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I1,I2/I3,I4/I3,I5", "I1,I2/I3,I4/I3,I5"),
+        ("items/a,b/a,c", "a,b/a,c"),
+        ("item/milk/tea", "milk/tea"),
+        ("basket/basket,hat/hat", "basket/basket,hat/hat"),
+        ("T100,I1,I2/T200,I2/T300,I1,I3,I4", "I1,I2/I2/I1,I3,I4"),
+        ("1,milk,tea/2,milk/3,jam,milk,tea", "milk,tea/milk/jam,milk,tea"),
+        ("1,2,3/2,3/3,4,5", "1,2,3/2,3/3,4,5"),
+        ("```csv/a,b/a/```", "a,b/a"),
+        ("A,B/x,y/x,x/y,y", "A=x,B=y/A=x,B=x/A=y,B=y"),
+        ("colour,size/red,S/red,S/blue,L/blue,L", "colour=red,size=S/" * 2 + "colour=blue,size=L/" * 2),
+        ("sky,play/sun,no/rain,yes", "play=no,sky=sun/play=yes,sky=rain"),
+        ("a,b,c/1,1/0,1,1/1,0,0", "a,b/b,c/a"),
+        ("Store:,Main St/Date:,2024-03-01//order,product/1,a/1,b/2,a", "a,b/a"),
+        ("Sales, March/order,product/1,a/1,b/2,a", "a,b/a"),
+        ("order,product,price/1,a,1.20/1,b,2/2,a,1.20/Total,3 items,€4.40/Printed on Monday", "a,b/a"),
+        ("order,product,price/1,a,1/1,b,2/Total,,3/2,a,1/Total,,1/Grand total,,4", "a,b/a"),
+        ("order,product/1,Total/1,a/2,a/2,Sum", "Total,a/Sum,a"),
+    ],
+)
+def test_small_files_as_people_type_them(write, text, expected):
+    baskets = [line.split(",") for line in expected.strip("/").split("/")]
+    assert records(write("a.csv", text.replace("/", "\n"))) == baskets
+
+
 def test_repeats_count_once_and_empty_cells_are_no_items(write):
     assert records(write("a.csv", "a,b,b\na,b,,\n\nNA, a\n")) == [["a", "b"], ["a", "b"], ["NA", "a"]]
 
@@ -140,6 +167,14 @@ def test_onehot_takes_quantities_but_not_words(write):
         ("39,clerk,x\n50,cook,y\n38,clerk,x\n53,cook,x\n", "without a header .*--columns"),
         ("visit,ward,drink\n1,a,x\n1,b,y\n2,a,x\n2,a,y\n", "--basket-column visit.*--layout table"),
         ("order,invoice,product\n1,5,a\n1,5,b\n2,6,a\n", "Give --basket-column with one of: order, invoice"),
+        ("milk,bread\nbeer,chips\nbeer,chips\nbeer,chips\n", "--layout table.*--layout basket"),
+        ("a,b\nx,y\nx,y\nx,y\n", "--layout table.*--layout basket"),
+        ("007,1.10,NA\n1.1,milk,\n1.1,,\n", "--layout table.*--layout basket"),
+        ("b,e,d\na,d,c\na,d,c\n", "--layout table.*--layout basket"),
+        ("c,z\na,c\na,c\nc,z\nx,y\nx,z\nx,y\n", "--layout table.*--layout basket"),
+        ("apple,tea\nham,beer\noil,oil\nkiwi,fish\n", "--layout table.*--layout basket"),
+        ("name,item\nann,a\nann,b\nbob,a\n", "--basket-column name.*--layout table"),
+        ("T1,e\nT2,b\nT3,d\nT3,a\n", "--layout long.*--layout basket"),
         ("home,away\na,b\nb,c\nc,a\n", "--layout table.*--layout basket"),
         ("a,b,c\n0,2,0\n0,0,1\n3,0,0\n", "--layout onehot.*--layout table"),
     ],
@@ -170,7 +205,7 @@ def test_files_and_folders_are_one_data_set(write):
 
 
 def test_files_of_another_shape_are_refused(write):
-    paths = [write("a.csv", "size,colour\nS,red\nS,red\n"), write("b.csv", "size,taste\nS,hot\nS,hot\n")]
+    paths = [write("a.csv", "size,colour\nS,red\nM,red\n"), write("b.csv", "size,taste\nS,hot\nS,hot\n")]
     with pytest.raises(InputError, match=r'b\.csv: Its columns are not those of .*"colour"'):
         read(paths)
 
@@ -200,6 +235,7 @@ def test_settled_options_read_another_part_alike(write, first, second, expected)
         ("a.csv", "order_id,product\n1,a\n1,salt, fine\n" + "2,b\n" * 20, "line 3: This row has 3 cells"),
         ("a.csv", delimited(LONG) + "1060,2024", "Is the file cut short"),
         ("a.csv", '<?xml version="1.0"?>\n<a/>', "is not data"),
+        ("a.csv", "{a,b}\n{a,c}\n", "line 1: The braces"),
         ("a.json", "[1]", "is not data"),
         ("a.xlsx", "a,b", "not that of a .xlsx file"),
         ("a.xlsx", workbook(Sheet=LONG)[:900], "damaged or cut short"),

@@ -19,7 +19,7 @@ SHEET_ROWS = 1 << 20
 _TITLE_LINES = 30
 _PIECES_AT_ONCE = 12
 _ROW_NAME = re.compile(r"\[?[\d.]+\]?")
-_BORDER = re.compile(r"[-+=:]{3,}|```")  # of a table that was drawn in text or pasted from Markdown
+_BORDER = re.compile(r"[-+=:]{3,}")  # of a table that was drawn in text or pasted from Markdown
 
 
 def has_header(text: str) -> bool:
@@ -40,9 +40,7 @@ def read_delimited(path: Path) -> Iterator[Listing]:
 
 def read_workbook(path: Path) -> Iterator[Listing]:
     """The sheet `rules`, else the largest. rulekit goes on in the sheets `rules 2`, `rules 3`… when one is full."""
-    sheet, sheets = _sheet(path, "rules") or _sheet(path, None), 1
-    if sheet is None:
-        raise InputError(path, 'Several sheets start alike. Rename the one to read to "rules".')
+    sheet, sheets = _sheet(path, "rules") or read_grid(path), 1
     if sheet.width == 1:
         yield read_lines(zip(sheet.lines.tolist(), sheet.column(0), strict=True), str(path))
         return
@@ -52,10 +50,10 @@ def read_workbook(path: Path) -> Iterator[Listing]:
         yield from _read_pieces(iter([sheet]), f"{path}, sheet rules {sheets}")
 
 
-def _sheet(path: Path, name: str | None) -> Grid | None:
+def _sheet(path: Path, name: str) -> Grid | None:
     try:
         return read_grid(path, sheet=name)
-    except UsageError:  # there is no such sheet, or no telling which is meant
+    except UsageError:  # there is no such sheet
         return None
 
 
@@ -111,11 +109,8 @@ def _place(lines: Index, is_text: bool, rule: int) -> int | str:
 
 def _refuse_ragged(group: Sequence[Grid], width: int, ends_mid_line: bool, origin: Origin) -> None:
     for body in group:
-        if body.separator and (body.cells.sizes > width).any():
-            places = np.arange(len(body.cells.codes)) - body.cells.offsets[body.cells.rows]
-            if len(surplus := body.cells.rows[(places >= width) & (body.cells.codes != 0)]):
-                way_out = f'Put double quotes around a cell that holds "{body.separator}".'
-                raise body.error(f"The row has more cells than the header's {width}. {way_out}", surplus[0])
+        if body.separator:
+            body.refuse_wider_rows(width)
     sizes = np.concatenate([body.cells.sizes for body in group])
     if ends_mid_line and len(sizes) and sizes[-1] < sizes[:-1].min(initial=width):
         raise origin.error(len(sizes) - 1, f"The file ends in this row, after {sizes[-1]} of its {width} cells.")

@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 
 from rulekit.api import InputError, warn
 from rulekit_sources.imports.listing import Listing, Origin, Splitter, distinct, excerpt, split_sides
-from rulekit_sources.imports.sides import QUOTED, items_of, plain_items
+from rulekit_sources.imports.sides import QUOTED, column_splitter, plain_items
 
-ARROW = re.compile("==>|-->|=>|->|→|⇒|⟶")
+ARROW = re.compile("<?(?:={1,4}|-{1,4})>|→|⇒|⟶")
 _ARROW_OUTSIDE_QUOTES = re.compile(rf"(?:^|(?<=[\s,{{]))(?:{QUOTED})|({ARROW.pattern})")
 _MANY_LINES = re.compile(r"(?s:.{1,1000000})[^\n]*\n?")
 _TITLE_LINES = 5
@@ -102,7 +102,7 @@ def read_lines(lines: Iterable[tuple[int, str]], source: str) -> Listing:
     figures = rules.labelled_figures(_LABELS)
     if _EFFICIENT_APRIORI.fullmatch(rules.tails[0]):
         return rules.listing("efficient-apriori's output", _efficient_apriori_items, figures)
-    return rules.listing("one rule a line", items_of, figures)
+    return rules.listing("one rule a line", column_splitter(rules.x + rules.y), figures)
 
 
 def read_spmf(text: str, source: str) -> Listing:
@@ -132,6 +132,8 @@ def halves(line: str) -> tuple[str, str]:
     if len(arrows) > 1:
         way_out = "Put blanks around the rule's own, and double quotes around an item that holds one."
         raise ValueError(f"{excerpt(line)} has {len(arrows)} arrows. {way_out}")
+    if arrows[0][1].startswith("<"):
+        raise ValueError(f"{excerpt(line)} points both ways. Write a rule for each direction.")
     return line[: arrows[0].start()], line[arrows[0].end() :]
 
 
@@ -142,6 +144,8 @@ def _stands_apart(line: str, arrow: re.Match[str]) -> bool:
 
 def _parts(line: str) -> tuple[str, str, str]:
     x, y = halves(line)
+    if " # " in y and '"' not in y.partition(" # ")[2]:
+        y = y.partition(" # ")[0].rstrip()
     side, bracket, tail = y.rpartition("(")
     if bracket and _FIGURES_START.match(tail):
         if not tail.endswith(")"):

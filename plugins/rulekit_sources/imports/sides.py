@@ -52,8 +52,8 @@ def items_of(text: str) -> Iterable[str]:
 
 
 def column_splitter(cells: Sequence[str]) -> Callable[[str], Iterable[str]]:
-    """For a table's sides. Brackets are a wrapping only if every cell has them: `[a, b]`, but not `[organic] milk`."""
-    if all(_WRAPPED.fullmatch(cell) and not _OPENS_COLLECTION.match(cell) for cell in cells):
+    """Brackets are a wrapping only if every side has them: `[a, b]`, but not `[organic] milk`."""
+    if all(_WRAPPED.fullmatch(cell) and not _OPENS_COLLECTION.match(cell) for cell in map(str.strip, cells)):
         return _unwrapped_items
     return items_of
 
@@ -84,6 +84,7 @@ def arules_items(text: str, separator: str) -> list[str]:
 
 
 def _unwrapped_items(text: str) -> Iterable[str]:
+    text = text.strip()
     if _COLLECTION.fullmatch(text):
         return items_of(text)
     opening = 0 if text[0] == "[" else text.index("(")

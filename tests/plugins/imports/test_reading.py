@@ -23,6 +23,12 @@ from tests.support import ROOT
         ("a,b,,b→c", {"a", "b"}, {"c"}),
         ("1, 2 -> 3, 4, beer 0.5", {"1", "2"}, {"3", "4", "beer 0.5"}),
         ("a-->c", {"a"}, {"c"}),
+        ("a ---> c", {"a"}, {"c"}),
+        ("a ===> c  # a remark", {"a"}, {"c"}),
+        ('a -> "size # 2"', {"a"}, {"size # 2"}),
+        ("(a, b) -> (c)", {"a", "b"}, {"c"}),
+        ("[a, b] -> [c]", {"a", "b"}, {"c"}),
+        ("```csv\nlhs,rhs\na,c\n```", {"a"}, {"c"}),
         ("{} => {b}", set(), {"b"}),
         ("-> b", set(), {"b"}),
         ("{a, b}=>{c}", {"a", "b"}, {"c"}),
@@ -65,6 +71,8 @@ def test_one_rule_as_people_and_tools_write_it(write, text, x, y):
         ("{a} => {b},0.1,0.5,12\n", "line 1: .* seems to end in figures"),
         ("rank  rule  count  conf\n1  a → b   35  0.18\n", "line 2: .* seems to end in figures"),
         ("a -> b (0.1, 0.5)\nb -> c, 0.1\nc -> d [support=0.1]", "line 1: .* seems to end in figures"),
+        ("a -> b\na <-> c\n", "line 2: .* points both ways"),
+        ("a <=> b\n", "line 1: .* points both ways"),
         ("a -> b -> c\n", "line 1: .* has 2 arrows"),
         ("a -> b\nc ->", "line 2: .* nothing after its arrow"),
         ("a -> b\nc, d -> d\n", 'line 2: "d" is on both sides'),
@@ -74,7 +82,7 @@ def test_one_rule_as_people_and_tools_write_it(write, text, x, y):
         ("lhs,rhs,count\na,b,2.5\n", "line 2: The count is 2.5, but must be a whole number"),
         ("lhs,rhs,lift\na,b,high\n", 'line 2: The lift "high" is not a number'),
         ("lhs,rhs,support,confidence\na,b,0.85,0.12\n", "line 2: The support .* is above the confidence"),
-        ("antecedent,consequent\na,b,c\n", "line 2: The row has more cells"),
+        ("antecedent,consequent\na,b,c\n", "line 2: This row has 3 cells, but the header has 2"),
         ("antecedent,consequent\na,b\nc,\n", "line 3: The consequent is missing"),
         ("lhs,rhs,support,lift\na,b,0.5,1\nb,c,0.", "line 3: The file ends in this row"),
         ("lhs,rhs\n\"frozenset({__import__('os').getcwd()})\",b\n", "line 2: .* is not a complete list"),
@@ -214,5 +222,5 @@ def test_of_alike_sheets_only_one_named_rules_is_read():
         return "book.xlsx"
 
     assert sides_of(read_rules(workbook("old", "Rules"))) == [({"Rules"}, {"b"})]
-    with pytest.raises(InputError, match="Several sheets start alike"):
+    with pytest.raises(InputError, match=r"old, new start alike\. Save the one"):
         read_rules(workbook("old", "new"))

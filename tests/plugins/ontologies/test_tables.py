@@ -26,6 +26,8 @@ SAME_TREE = {
     "parents by name": "id,name,parent/1,Food,/2,Fruit,Food/3,Meat,Food/4,Apple,Fruit/5,Kiwi,Fruit/6,Beef,Meat",
     "title": "Our range//child,parent/Fruit,Food//Meat,Food/Apple,Fruit/child,parent/Kiwi,Fruit/Beef,Meat",
     "total": "child,parent,weight/Fruit,Food,1/Meat,Food,1/Apple,Fruit,1/Kiwi,Fruit,1/Beef,Meat,1.5/Total,,5.5",
+    "counted": "child,parent/Fruit,Food/Meat,Food/Apple,Fruit/Kiwi,Fruit/Beef,Meat/Total,5",
+    "fenced": "```csv/child,parent/Fruit,Food/Meat,Food/Apple,Fruit/Kiwi,Fruit/Beef,Meat/```",
     "parents in capitals": "child,parent/Fruit,Food/Meat,FOOD/Apple,fruit/Kiwi,Fruit/Beef,Meat",
     "groups in capitals": "a,b,c/Food,Fruit,Apple/FOOD,Fruit,Kiwi/Food,Meat,Beef//Source: the buyers",
     "levels down": "a,b,c/Food,Fruit,Apple/Food,Fruit,Kiwi/Food,Meat,Beef",
@@ -102,6 +104,20 @@ def test_two_unnamed_columns_are_links_unless_they_are_items_and_group_numbers(l
     assert load("t.csv", rows("item,group/1,2/2,1/3,1/4,2")).distance("2 > 1", "4") == 2
 
 
+def test_columns_given_by_number_keep_a_first_row_that_shares_nothing(load, caplog):
+    caplog.set_level(logging.INFO, "rulekit")
+    text = rows("Ham,Meat/Apple,Fruit/Kiwi,Fruit")
+    for options in ({"levels": "2,1"}, {"id_column": "1", "parent_column": "2"}):
+        assert arcs(load("t.csv", text, **options)) == {("Ham", "Meat"), ("Apple", "Fruit"), ("Kiwi", "Fruit")}
+    assert len(load("t.csv", rows("item,group/Apple,Fruit"), levels="2,1")) == 2
+    load("t.csv", text)
+    assert caplog.text.count('took "Ham, Meat" for a header') == 1
+
+
+def test_a_concept_may_be_called_total(load):
+    assert ("Total", "1") in arcs(load("t.csv", rows("child,parent/1,/Skyr,1/Total,1")))
+
+
 def test_ids_stay_text(load):
     ontology = load("t.csv", rows("child,parent/007,NA/7,NA/1.10,None/1.1,None"))
     assert arcs(ontology) == {("007", "NA"), ("7", "NA"), ("1.10", "None"), ("1.1", "None")}
@@ -144,6 +160,8 @@ def test_options_name_the_columns(load):
         ("child,parent,weight/a,b,1/a,c,2", "line 3: The weight 2 contradicts 1"),
         ("child,parent,membership/a,b,1.5", "line 2: The membership .* at most 1"),
         ("child,parent/a,b/,b", 'line 3: The parent "b" has no concept'),
+        ("child,parent/pepper,Spice/salt, fine,Spice", "line 3: This row has 3 cells, but the header has 2"),
+        ("level1,level2/Spice,salt, fine/Spice,pepper", "line 2: This row has 3 cells"),
         ("child,parent", "no rows below the header"),
         ("child,parent/a,/b,", "No row has a parent"),
         ("milk/bread/eggs", "at least two columns"),
