@@ -82,7 +82,7 @@ def _holds(ranking: Ranking, held: Held) -> str:
     kinds = "; ".join(held.others) + ("" if held.complete else "; as far as there is room")
     others = f", and {rest:,} from further down ({kinds})" if rest else ""
     holds = f"This file holds {len(held.rows):,} of the {whole}: the first {held.best:,}{others}."
-    return f"{holds} The plot and the map count them all."
+    return f"{holds} The figures below count them all."
 
 
 def _columns(ranking: Ranking) -> list[dict[str, Any]]:

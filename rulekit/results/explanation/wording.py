@@ -145,19 +145,17 @@ def _counts(facts: Facts) -> Iterator[str]:
 
 
 def _cell(facts: Facts) -> Iterator[str]:
-    cell, n = facts.cell, facts.counts.n
-    within = "" if isnan(n) else f" in {plural(n, 'record')}"
-    yield f"This rule links whole columns, so it is judged on all their values{within}."
-    if cell is None:
-        if facts.run.cells:
-            yield "Counts are kept only for a run's best rules. Add --data FILE to get them for this one."
-        return
-    values = {name: f"no “{name}”" if item is None else f"“{item}”" for name, item in cell["values"].items()}
-    left, right = (" and ".join(map(values.__getitem__, side)) for side in (facts.antecedent, facts.consequent))
-    yield (
-        f"The combination that weighs most is {left} with {right}: observed in {plural(cell['count'], 'record')}, "
-        f"against {figure(cell['expected'])} expected by chance."
-    )
+    if cell := facts.cell:
+        values = {name: f"no “{name}”" if item is None else f"“{item}”" for name, item in cell["values"].items()}
+        left, right = (" and ".join(map(values.__getitem__, side)) for side in (facts.antecedent, facts.consequent))
+        yield (
+            f"The combination that weighs most is {left} with {right}: observed in {plural(cell['count'], 'record')}, "
+            f"against {figure(cell['expected'])} expected by chance."
+        )
+    within = "" if isnan(facts.counts.n) else f" in {plural(facts.counts.n, 'record')}"
+    yield f"The rule links whole columns, so it is judged on all their values{within}."
+    if cell is None and facts.run.cells:
+        yield "Counts are kept only for a run's best rules. Add --data FILE to get them for this one."
 
 
 def _evidence(facts: Facts) -> Iterator[str]:
