@@ -48,9 +48,7 @@ class Table:
     def read(cls, file: OntologyFile) -> "Table":
         options = file.options
         grid = read_grid(file.path)
-        if len(grid) == 0:
-            raise file.error("The file holds no rows.")
-        _refuse_rules(grid)
+        grid.refuse_rules("an ontology")
         typed = [*(options.levels or ()), options.id_column, options.parent_column, options.label_column]
         names = [name for name in typed if name and not name.isdecimal()]
         candidates = (grid.find_header(*names, *_HEADER_WORDS), grid.find_header())
@@ -100,15 +98,6 @@ class Table:
 
     def names(self, columns: range | list[int], between: str = ", ") -> str:
         return between.join(self.header[column][:40] for column in columns[:12]) + ", …" * (len(columns) > 12)
-
-
-def _refuse_rules(grid: Grid) -> None:
-    """Rules and their statistics nest well enough to pass for levels."""
-    rows = [" ".join(grid.row(row)[:40]).lower() for row in range(min(len(grid), 60))]
-    with_arrows = [row for row, text in enumerate(rows) if re.search(r" (?:==?>|->|→) ", text)]
-    measured = "support" in rows[0] and "confidence" in rows[0]
-    if measured or len(with_arrows) > len(rows) / 2:
-        raise grid.error("These are rules, not an ontology. Rules go with --rules.", 0 if measured else with_arrows[0])
 
 
 def _is_header(grid: Grid, row: int, typed: list[str], by_number: bool) -> bool:

@@ -174,7 +174,7 @@ class _Reader:
         number = positive_number(value) if section == "weights" else positive_number(value, 1)
         if number is None:
             wanted = "a positive, finite number" if section == "weights" else "above 0 and at most 1"
-            raise self._error(f'The {section[:-1]} of "{name}" must be {wanted}, not "{value}".', name, section)
+            raise self._error(f'The {section[:-1]} of "{name}" must be {wanted}, not "{value or ""}".', name, section)
         return number
 
     def _error(self, cause: str, name: str, section: str) -> Exception:

@@ -127,6 +127,19 @@ class Grid:
     def error(self, cause: str, row: int) -> InputError:
         return InputError(self.source, cause, self.place(row))
 
+    def refuse_rules(self, wanted: str) -> None:
+        """Rules and their figures would pass for a table of any kind."""
+        top = self.take(slice(60))
+        rows = [
+            " ".join(top.dictionary[code].as_py() for code in top.cells[row][:40].tolist()) for row in range(len(top))
+        ]
+        with_arrows = [row for row, text in enumerate(rows) if re.search(r" (?:==?>|->|→) ", text)]
+        measured = all(re.search(name, rows[0].lower()) for name in ("support", "confidence", "anteced|lhs|rule|lift"))
+        if measured or len(with_arrows) > len(rows) / 2:
+            raise self.error(
+                f"These are rules, not {wanted}. Rules go with --rules.", 0 if measured else with_arrows[0]
+            )
+
     def refuse_wider_rows(self, width: int) -> None:
         """Something beyond the header's last column means that a cell was split, and the rest have moved."""
         if len(self) and self.cells.sizes.max() > width:

@@ -78,18 +78,20 @@ def _file(path: Path, options: DataOptions, advance: Advance) -> Input:
         raise InputError(path, f"A {suffix_of(path)} file is not data. {_FORMATS}")
     grids = open_grids(path, options.separator, options.sheet, is_data=True, advance=advance)
     if grids is not None:
-        return Input(path, _refusing_other_formats(grids))
+        return Input(path, _refusing_other_formats(grids, options))
     from rulekit.data.parquet import parquet_batches
 
     return _batches(path, parquet_batches(path), options)
 
 
-def _refusing_other_formats(grids: Iterator[Grid]) -> Iterator[Grid]:
+def _refusing_other_formats(grids: Iterator[Grid], options: DataOptions) -> Iterator[Grid]:
     for number, grid in enumerate(grids):
         if number == 0 and _OTHER_FORMATS.match(start := " ".join(grid.row(0))):
             raise grid.error(f'A file that starts with "{start:.20}" is not data. {_FORMATS}', 0)
         if number == 0 and re.fullmatch(r"\{[^{}]*\}", start) and "}" not in grid.row(0)[0]:
             raise grid.error("The braces would become part of the items. Write a basket as: milk,bread", 0)
+        if number == 0 and not (options.layout or options.item_column):
+            grid.refuse_rules("data")
         yield grid
 
 

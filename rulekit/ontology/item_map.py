@@ -52,6 +52,7 @@ def _rows_of(path: Path) -> list[Row]:
     from rulekit.data.grid import find_column
 
     grid = read_grid(path)
+    grid.refuse_rules("a map")
     header, body = grid.split_header("item", "concept")
     item, concept = find_column(header, "item", "items"), find_column(header, "concept", "concepts")
     if item is None or concept is None:

@@ -69,6 +69,7 @@ def test_pieces_make_no_difference(write, small_blocks, monkeypatch, name):
         ("1,milk,tea/2,milk/3,jam,milk,tea", "milk,tea/milk/jam,milk,tea"),
         ("1,2,3/2,3/3,4,5", "1,2,3/2,3/3,4,5"),
         ("```csv/a,b/a/```", "a,b/a"),
+        ("support,confidence/1,2/3,2", "confidence=2,support=1/confidence=2,support=3"),
         ("A,B/x,y/x,x/y,y", "A=x,B=y/A=x,B=x/A=y,B=y"),
         ("colour,size/red,S/red,S/blue,L/blue,L", "colour=red,size=S/" * 2 + "colour=blue,size=L/" * 2),
         ("sky,play/sun,no/rain,yes", "play=no,sky=sun/play=yes,sky=rain"),
@@ -98,6 +99,10 @@ def test_words_of_a_csv_file_are_not_split_unless_asked(write):
     path = write("a.csv", "red wine\nred tea\n")
     assert records(path) == [["red wine"], ["red tea"]]
     assert records(path, separator="space") == [["red", "wine"], ["red", "tea"]]
+
+
+def test_items_may_hold_arrows_if_the_layout_is_given(write):
+    assert records(write("a.csv", "a -> b,c\na -> b\n"), layout="basket") == [["a -> b", "c"], ["a -> b"]]
 
 
 def test_hashtags_are_items_and_comments_are_not(write):
@@ -236,6 +241,8 @@ def test_settled_options_read_another_part_alike(write, first, second, expected)
         ("a.csv", delimited(LONG) + "1060,2024", "Is the file cut short"),
         ("a.csv", '<?xml version="1.0"?>\n<a/>', "is not data"),
         ("a.csv", "{a,b}\n{a,c}\n", "line 1: The braces"),
+        ("a.txt", "a, b -> c\nb -> d\n", "line 1: These are rules, not data"),
+        ("a.csv", "antecedents,consequents,support,confidence\na,b,0.1,0.5\n", "Rules go with --rules"),
         ("a.json", "[1]", "is not data"),
         ("a.xlsx", "a,b", "not that of a .xlsx file"),
         ("a.xlsx", workbook(Sheet=LONG)[:900], "damaged or cut short"),

@@ -44,6 +44,8 @@ def read_arules(text: str, header: re.Match[str], source: str) -> Listing:
         if not found:
             raise InputError(source, f"{excerpt(row)} is not a whole rule such as {{a,b}} => {{c}}.", number)
         figures = found[3].split() if separator is None else found[3].split(separator)[1:]
+        while len(figures) > len(names) and not figures[-1].strip():  # a spreadsheet pads its rows
+            figures.pop()
         if len(figures) != len(names):
             raise InputError(source, f"The rule has {len(figures)} figures, but the header names {len(names)}.", number)
         rules.add(number, found[1], found[2], "")

@@ -23,6 +23,7 @@ from tests.support import ROOT
         ("a,b,,b→c", {"a", "b"}, {"c"}),
         ("1, 2 -> 3, 4, beer 0.5", {"1", "2"}, {"3", "4", "beer 0.5"}),
         ("a-->c", {"a"}, {"c"}),
+        ("rules,support,count,\n7,{a,b} => {c},0.5,1,", {"a", "b"}, {"c"}),
         ("a ---> c", {"a"}, {"c"}),
         ("a ===> c  # a remark", {"a"}, {"c"}),
         ('a -> "size # 2"', {"a"}, {"size # 2"}),
