@@ -1,8 +1,8 @@
 """Importing one plugin, and telling whether its code has changed."""
 
 import sys
-import sysconfig
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -11,8 +11,7 @@ from typing import Any
 
 from rulekit.base.digests import digest, file_digest
 from rulekit.base.errors import InputError
-
-_CODE_SUFFIXES = (".py", ".so", ".pyd")
+from rulekit.host.helpers import NEIGHBOURS, Helper, code_files, helpers_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +21,8 @@ class Plugin:
     name: str
     namespace: Any
     entry_point: EntryPoint | None = None
+    helpers: Mapping[str, Helper] = field(default_factory=dict)
+    """Of a plugin file."""
 
     @cached_property
     def version(self) -> str:
@@ -32,8 +33,13 @@ class Plugin:
     @cached_property
     def digest(self) -> str:
         """Of its version, its source and the user's own modules that it imports. Empty if it lives only in memory."""
-        files = source_files(self.namespace) if isinstance(self.namespace, ModuleType) else ()
-        return digest(self.version, sorted(map(file_digest, files))) if files else ""
+        module = self.namespace
+        if not isinstance(module, ModuleType) or not getattr(module, "__file__", None):
+            return ""
+        package = sys.modules.get(module.__name__.partition(".")[0], module)
+        own = code_files(module.__file__, getattr(package, "__path__", ()))
+        helpers = self.helpers or ({} if package.__name__ == "rulekit" else helpers_of(own))
+        return digest(self.version, sorted(map(file_digest, own.union(*(each.files for each in helpers.values())))))
 
 
 def plugin_from_file(path: Path) -> Plugin:
@@ -42,38 +48,11 @@ def plugin_from_file(path: Path) -> Plugin:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(path, f"{error.strerror}.") from error
-    module = ModuleType(f"rulekit_plugin_{digest(str(path.resolve()))[:12]}")
-    module.__file__ = str(path.resolve())
+    file = path.resolve()
+    helpers = helpers_of([file], beside=file.parent)
+    NEIGHBOURS.offer(helpers, file.parent)
+    module = ModuleType(f"rulekit_plugin_{digest(str(file))[:12]}")
+    module.__file__ = str(file)
     sys.modules[module.__name__] = module
-    folder = str(path.resolve().parent)
-    sys.path.append(folder)  # for the modules beside it
-    try:
-        exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
-    finally:
-        sys.path.remove(folder)
-    return Plugin(path.name, module)
-
-
-def source_files(plugin: ModuleType) -> set[Path]:
-    """The files of a module's package, and of the modules it imports that no installer put in place."""
-    installed = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
-    files: set[Path] = set()
-    waiting = [plugin]
-    while waiting:
-        module = waiting.pop()
-        file = getattr(module, "__file__", None)
-        if file is None or Path(file) in files:
-            continue
-        package = sys.modules.get(module.__name__.partition(".")[0], module)
-        for folder in getattr(package, "__path__", ()):
-            files.update(found for found in Path(folder).rglob("*") if found.suffix in _CODE_SUFFIXES)
-        files.add(Path(file))
-        for used in filter(None, map(_module_of, vars(module).values())):
-            origin = getattr(used, "__file__", None) or ""
-            if not origin.startswith(installed) and used.__name__.partition(".")[0] != "rulekit":
-                waiting.append(used)
-    return files
-
-
-def _module_of(thing: Any) -> ModuleType | None:
-    return thing if isinstance(thing, ModuleType) else sys.modules.get(getattr(thing, "__module__", None) or "")
+    exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    return Plugin(path.name, module, helpers=helpers)

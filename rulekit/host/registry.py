@@ -111,14 +111,29 @@ def _extra_offers(source: Any, earlier: list[Offer]) -> list[Offer]:
     for offer in offers:
         if (first := taken.setdefault((offer[1].role, offer[1].name), offer)) is not offer:
             raise _clash(first, offer)
+    _check_apart(offers[0][0], {plugin for plugin, _ in earlier})
     return offers
+
+
+def _check_apart(plugin: Plugin, others: Iterable[Plugin]) -> None:
+    """A run records its plugins by name, and Python holds one module of a name."""
+    for other in others:
+        if plugin.name == other.name and not plugin.name.startswith("<"):
+            raise PluginError(f"Two plugins are named {plugin.name}. Rename one.")
+        for name, helper in plugin.helpers.items():
+            if other.helpers.get(name, helper) != helper:
+                raise PluginError(
+                    f'The plugins {other.name} and {plugin.name} import different modules named "{name}". Rename one.'
+                )
 
 
 def _offers_of(plugin: Plugin) -> list[Offer]:
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     manager.register(plugin.namespace, plugin.name)
-    manager.check_pending()
+    for caller in manager.get_hookcallers(plugin.namespace) or ():
+        if caller.name not in HOOK_NAMES:
+            raise NameError(unknown("hook", caller.name, HOOK_NAMES))
     offers = []
     for hook in HOOK_NAMES:
         for result in getattr(manager.hook, hook)():

@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -52,13 +53,64 @@ def test_two_plugins_that_claim_one_name_are_both_named(write):
         Host([write("mine.py", PLUGIN.format(name="lift", imports=""))])
 
 
-def test_a_plugins_digest_follows_the_modules_beside_it(write):
-    path = write("mine.py", PLUGIN.format(name="mine", imports="import my_constants"))
-    digests = []
+def with_helper(write, path, top="", inside="pass", value="0"):
+    """A plugin whose function ignores its argument and returns a value from a helper."""
+    source = PLUGIN.format(name=path.replace("/", "-"), imports=f"{top}\ndef f(_):\n    {inside}\n    return {value}")
+    return write(path, source.replace("lambda rules: rules.counts.n_xy", "f"))
+
+
+def loaded(path):
+    plugin, measure = Host([path]).offers[-1]
+    return measure.function(None), plugin.digest
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        {"top": "import math, tuning as t", "value": "t.VALUE"},
+        {"top": "from tuning import VALUE", "value": "VALUE"},
+        {"inside": "from tuning import VALUE", "value": "VALUE"},
+        {"top": "from my_tools.inner import VALUE", "value": "VALUE"},
+    ],
+)
+def test_an_edited_helper_changes_the_result_and_the_digest_even_with_its_old_time(write, monkeypatch, use):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    path = with_helper(write, "mine.py", **use)
+    write("my_tools/__init__.py", "")
+    write("my_tools/inner.py", "from tuning import VALUE")
+    results = []
     for value in (1, 2, 2):
-        write("my_constants.py", f"VALUE = {value}")
-        digests.append(Host([path]).plugins["mine.py"].digest)
+        os.utime(write("tuning.py", f"VALUE = {value}"), (0, 0))
+        results.append(loaded(path))
+        write("unrelated.py", f"VALUE = {len(results)}")
+    values, digests = zip(*results, strict=True)
+    assert values == (1, 2, 2)
     assert digests[0] != digests[1] == digests[2]
+
+
+def test_plugins_in_two_folders_never_get_each_others_helper(write):
+    paths = [with_helper(write, f"{v}/{v}.py", top="import tuning", value="tuning.VALUE") for v in ("old", "new")]
+    write("old/tuning.py", "VALUE = 1")
+    write("new/tuning.py", "VALUE = 2")
+    assert [loaded(path)[0] for path in paths * 2] == [1, 2, 1, 2]
+    with pytest.raises(PluginError, match='different modules named "tuning"'):
+        Host(paths)
+
+
+def test_a_file_beside_a_plugin_does_not_replace_an_installed_module(write):
+    write("numpy.py", "pi = 3")
+    assert loaded(with_helper(write, "mine.py", top="import numpy", value="numpy.pi"))[0] == math.pi
+
+
+def test_two_plugin_files_of_one_name_are_refused_since_a_run_could_record_only_one(write):
+    with pytest.raises(PluginError, match=r"Two plugins are named mine\.py"):
+        Host([with_helper(write, f"{folder}/mine.py") for folder in "ab"])
+
+
+def test_a_misspelt_hook_is_named_with_the_nearest(write):
+    source = PLUGIN.format(name="mine", imports="").replace("rulekit_measures", "rulekit_measure")
+    with pytest.raises(PluginError, match=r'mine\.py.*"rulekit_measure". Did you mean "rulekit_measures"'):
+        Host([write("mine.py", source)])
 
 
 def test_an_installed_plugin_that_fails_on_import_is_named_and_the_rest_work(write, tmp_path):

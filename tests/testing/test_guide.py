@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 import rulekit.api
+from rulekit.api import Rules
 from rulekit.host.registry import HOOK_NAMES, Host
-from rulekit.testing import check_plugin
+from rulekit.testing import check_plugin, sample_rules
 from rulekit.testing.checks import CONTRACTS
 from tests.support import ROOT
 
@@ -74,3 +75,9 @@ def test_the_reference_names_nothing_that_is_gone():
         module = first.strip("`") or module
         assert set(re.findall(r"`(\w+)`", names)) <= set(importlib.import_module(module).__all__), module
     assert module
+
+
+def test_all_that_a_measure_can_reach_is_documented():
+    offered = GUIDE.split("| `rules` offers |")[1].split("\n\n")[0]
+    public = [name for name in {*vars(Rules), *vars(sample_rules())} if not name.startswith("_")]
+    assert [name for name in public if not re.search(rf"`{name}[`(]", offered)] == []
