@@ -155,10 +155,16 @@ def _at(transaction: Transaction, rule_set: int, position: int, seen_in: list[in
 
 
 def of_run(transaction: Transaction, run: Run) -> list[ReviewRecord]:
-    """The history of the run's rules."""
+    """The history of the run's rules and of their mirror images, so that a verdict on both stays whole."""
     if transaction.execute(reviews.select().limit(1)).first() is None:
         return []
     within = owned_by(tables.rules, runs.column(transaction, run, "rule_set_id"))
     reviewed = sa.select(tables.rules.c.id).where(within, tables.rules.c.id.in_(sa.select(reviews.c.rule_id)))
     ids = set(transaction.execute(reviewed).scalars())
-    return [record for record in history(transaction) if _signed(record.rule_id) in ids]
+    records = history(transaction)
+    held = {_both_sides(record) for record in records if _signed(record.rule_id) in ids}
+    return [record for record in records if _both_sides(record) in held]
+
+
+def _both_sides(record: ReviewRecord) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, (record.antecedent, record.consequent)))

@@ -20,6 +20,8 @@ def published(transaction: Transaction, name_at_version: str) -> Run | None:
 
 def resolve(transaction: Transaction, name: RunName) -> Run:
     typed = str(name.id if isinstance(name, Run) else name).strip()
+    if "@" in typed and (version := published(transaction, typed)):
+        return version  # a run that is named like a version must not stand in for it
     if typed == "latest":
         found = runs.find(transaction, limit=1)
     elif typed.isdecimal() and len(typed) <= _MOST_ID_DIGITS:

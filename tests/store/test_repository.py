@@ -170,3 +170,20 @@ def test_search_lists_rules_of_several_names_with_their_reviews(local, cli):
         ] == versions
     assert all(text in cli("repo", "search", "milk").out for text in ("kiosk@1", "cereal → milk", "known", "shop@2"))
     assert cli("repo", "search", "milk", "nails", "--format", "json").json() == []
+
+
+def test_a_run_named_like_a_version_does_not_stand_in_for_it(local):
+    local.publish(local.save(made_up()), "shop")
+    local.save(made_up(seed=1, name="shop@1"))
+    local.save(made_up(seed=2, name="shop@noon"))
+    assert [local.run(name).id for name in ("shop@1", "shop@noon")] == [1, 3]
+
+
+def test_a_verdict_on_both_directions_travels_whole_although_the_run_holds_one(cli, write):
+    cli("rank", "--rules", write("march.txt", "a -> b"))
+    cli("publish", "latest", "shop")
+    cli("review", 1, "--run", "shop", "--as", "known", "--both")
+    assert cli("push", "shop", "--to", "b.db").out == "shop@1 (1 rule): copied, 2 new reviews\n"
+    april = write("april.txt", "a -> b\nb -> a\nb -> c")
+    rows = cli("rank", "--rules", april, "--hide", "known", "--db", "b.db", "--format", "json").json()
+    assert [row["consequent"] for row in rows] == [["c"]]

@@ -20,7 +20,6 @@ NewName = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Give 
 
 _LISTED = ("name", "version", "kind", "size", "run", "author", "created", "description")
 _FOUND = ("name", "version", "rank", "id", "antecedent", "consequent")
-_TABLE_ROWS = 20
 
 
 def publish(
@@ -65,6 +64,7 @@ def search(
     format: Format = "table",
 ) -> None:
     """Find published rules by an item, or by any concept above it."""
+    from rulekit.pipeline.writing import ROWS_ON_SCREEN
     from rulekit.store import open_store
 
     if format not in FORMATS:
@@ -72,7 +72,7 @@ def search(
     if all and top is not None:
         raise UsageError("Give --top or --all, not both.")
     if top is None and not all and format == "table":
-        top = _TABLE_ROWS
+        top = ROWS_ON_SCREEN
     with open_store(db) as store:
         results = store.search(*terms, within=within or (), all_versions=all_versions)
     shown = [found._replace(ranking=found.ranking.take(slice(top))) for found in results]
