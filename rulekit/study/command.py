@@ -22,7 +22,7 @@ def run_and_write(
     study = read_study(path, parse_overrides(assignments))
     specs = [spec for _, spec in study.combinations]
     inputs = [file for s in specs for file in (*s.data, *s.ontology, s.rules, s.map, s.domains, *s.plugins)]
-    target = Target.of(options.format, options.output, [path, db and Path(db), *inputs], html=True)
+    target = Target.of(options.format, options.output, [path, *inputs], html=True)
     result = carry_out(study, db, jobs, scheduler)
     first = result.runs[0]
     assert first.id is not None

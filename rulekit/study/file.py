@@ -14,6 +14,7 @@ from rulekit.base.spec import Spec
 from rulekit.base.values import spelling
 from rulekit.data.documents import read_yaml
 from rulekit.data.files import read_text
+from rulekit.data.urls import without_password
 from rulekit.results.plain_rows import readable
 from rulekit.study.layers import FIELDS, Layer, checked, rejoined, setting_name, stacked
 
@@ -51,13 +52,18 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals:
-            raise UsageError(f'--set takes KEY=VALUE, not "{key}".')
+            raise UsageError(f'--set takes KEY=VALUE, not "{without_password(key)}".')
         key = key if "." in key else setting_name(key)
         value = read_yaml(text, f"--set {key}") if text[:1] + text[-1:] in ("[]", "{}") else text
         if key in overrides and key in FIELDS and FIELDS[key].metadata["repeat"]:
             value = [*_listed(overrides[key]), *_listed(value)]
         overrides[key] = value
     return overrides
+
+
+def _shown(name: str, written: Any) -> str:
+    text = readable(written) or "default"
+    return without_password(text) if name == "data_url" else text
 
 
 def _listed(value: Any) -> list[Any]:
@@ -135,7 +141,7 @@ class _Draft:
         for (number, case), *steps in product(enumerate(self.cases or [{}], 1), *self.sweep.values()):
             chosen = dict(zip(self.sweep, steps, strict=True))
             words = [case.get("name") or f"case {number}"] if self.cases else []
-            words += [f"{name}={readable(written) or 'default'}" for name, (written, _) in chosen.items()]
+            words += [f"{name}={_shown(name, written)}" for name, (written, _) in chosen.items()]
             yield ", ".join(words), [case, {name: value for name, (_, value) in chosen.items()}]
 
     def _set_sweep(self, name: str, values: Any, folder: Path) -> None:

@@ -17,7 +17,14 @@ Layer = dict[str, Any]
 FIELDS = {entry.name: entry for entry in fields(Spec)}
 _COMPONENTS = ("source", "distance", "set_distance", "measures", "by")
 _FILE_OR_NAME = ("ontology", "rules")
-_COMMAND_LINE_ONLY = ("db", "jobs", "scheduler", "output", "format")
+_MISPLACED = {
+    **{
+        key: f"It does not decide a result: pass --{key} to rulekit {command}."
+        for command, keys in {"run": "db jobs scheduler output format", "show": "top all hide"}.items()
+        for key in keys.split()
+    },
+    **dict.fromkeys(("sweep", "cases"), "It belongs at the top of the study file, not indented."),
+}
 _SQLITE = "sqlite:///"
 
 
@@ -29,8 +36,8 @@ def setting_name(key: str, also: Iterable[str] = ()) -> str:
     except UsageError:
         if dot:
             return key.strip()
-    if key in _COMMAND_LINE_ONLY:
-        raise UsageError(f'Unknown key "{key}". It does not decide a result: pass --{key} to rulekit run.')
+    if key in _MISPLACED:
+        raise UsageError(f'Unknown key "{key}". {_MISPLACED[key]}')
     raise UsageError(f'Unknown key "{key}".{suggestion(key.replace("-", "_"), [*FIELDS, *also])}')
 
 
@@ -44,6 +51,8 @@ def checked(name: str, value: Any, folder: Path) -> Any:
             return FIELDS[owner].metadata["convert"]({part: value})[part.strip()]
         value = rejoined(name, value) if isinstance(value, list) else value
         _check_shape(name, value)
+        if name in ("data", *_FILE_OR_NAME) and "://" in str(value):
+            raise ValueError("takes no URL. For data in a database, give data_url and query")
         return _parameter(value, folder) if dot else _located(name, FIELDS[name].metadata["convert"](value), folder)
     except (ValueError, TypeError) as error:
         raise UsageError(f"{name} {error}.") from error
@@ -82,7 +91,8 @@ def _check_shape(name: str, value: Any) -> None:
         if isinstance(part, list):
             raise ValueError("takes no list here. To try several values, move it under sweep")
         if not isinstance(part, str):
-            raise ValueError(f"takes text, not {part!r}")
+            form = ', as in "general:alpha=2,a=0"' if name in ("measures", "by") else ""
+            raise ValueError(f"takes text{form}, not a {'mapping' if isinstance(part, dict) else type(part).__name__}")
 
 
 def _located(name: str, value: Any, folder: Path) -> Any:

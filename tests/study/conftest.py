@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from rulekit.demo.shop import write_files
+from tests.postgres import postgres, postgres_server  # noqa: F401
 
 SPY = """
 import os

@@ -91,7 +91,10 @@ def test_set_wins_over_the_sweep_and_the_cases(specs, tmp_path):
         ("cases:\n- seed: 1\nsweep:\n  seed: [2]", "line 4: seed is both swept and set by a case"),
         ("min-du: 1\nmin_du: 0", 'line 2: "min_du" and "min-du" are the same'),
         ("---\nsed: 1\n---\n", "line 2: Unknown key"),
-        ("db: x.db", "pass --db"),
+        ("db: x.db", "pass --db to rulekit run"),
+        ("hide: known", "pass --hide to rulekit show"),
+        ("cases:\n- seed: 1\n  sweep: {min_du: [1]}", 'line 3: Unknown key "sweep". It belongs at the top'),
+        ("measures:\n- general: alpha=2", 'line 1: measures takes text, as in "general:alpha=2,a=0"'),
         ("", "A study is made of"),
         ("data: [a", "not valid YAML"),
         ("rules: a\nsweep: {source: [frequent]}", "source=frequent: Give --rules or --source"),
@@ -104,3 +107,10 @@ def test_a_mistake_is_named_with_its_place(cli, write, text, message):
     assert "study.yaml" in outcome.err
     assert message in outcome.err
     assert not Path("rulekit.db").exists()
+
+
+@pytest.mark.parametrize("text", ["data: URL", "ontology: [URL]", "data_url: {URL}", "sweep: {data_url: [URL]}"])
+def test_a_mistake_beside_a_password_does_not_show_it(cli, write, text):
+    outcome = cli("run", write("study.yaml", text.replace("URL", "postgresql://me:hunter2@127.0.0.1/sales")))
+    assert outcome.status == 2
+    assert "hunter2" not in outcome.err
