@@ -3,8 +3,10 @@
 import gc
 import importlib
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -13,12 +15,15 @@ import rulekit
 from rulekit.base.errors import RulekitError
 from rulekit.cli import process
 from rulekit.cli.terminal import reporting, say
+from rulekit.data.urls import without_password
 
 _COMMANDS = (
     *("demo", "rank", "show", "explain", "report", "runs"),
     *("run", "spec", "diff", "compare"),
     *("review", "repository", "ontology", "plugins", "db"),
 )
+_URL_OPTIONS = ("--db", "--to", "--from", "--data-url")
+_DATABASE_URL = re.compile(r"(?!https?:)[\w+]+://")
 
 
 def _print_version(asked: bool) -> None:
@@ -58,7 +63,9 @@ def run(arguments: Sequence[str]) -> int:
     debug = "--debug" in arguments
     try:
         with reporting(debug):
-            build_app()([argument for argument in arguments if argument != "--debug"], prog_name="rulekit")
+            build_app()(
+                [word for word in _without_stray_passwords(arguments) if word != "--debug"], prog_name="rulekit"
+            )
     except SystemExit as finished:
         return int(finished.code or 0)
     except (RulekitError, OSError, MemoryError) as error:
@@ -69,6 +76,12 @@ def run(arguments: Sequence[str]) -> int:
         say(f"Error: {_message(error)}")
         return getattr(error, "exit_status", 1)
     return 0
+
+
+def _without_stray_passwords(arguments: Sequence[str]) -> Iterator[str]:
+    """A database URL in the wrong place is repeated by the error that it causes."""
+    for before, word in pairwise(["", *arguments]):
+        yield without_password(word) if before not in _URL_OPTIONS and _DATABASE_URL.match(word) else word
 
 
 def _message(error: Exception) -> str:

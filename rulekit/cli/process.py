@@ -1,6 +1,7 @@
 """Settings for a process of our own. As a library, rulekit leaves these to its caller."""
 
 import gc
+import io
 import sys
 
 from rulekit.base import jit
@@ -13,6 +14,8 @@ def tune() -> None:
     # The collector's passes over freshly imported modules are a large part of a short run.
     gc.set_threshold(1_000_000, 50, 100)
     jit.start_without_blas()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as in the files that rulekit writes
     if sys.platform == "linux":
         import ctypes
 

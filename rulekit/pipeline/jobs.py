@@ -48,14 +48,15 @@ def rank(settings: Mapping[str, Any], *, db: Db, save: bool, scheduler: str | No
     return _finish(ranking, options, destination)
 
 
-def show(run: str | int, settings: Mapping[str, Any], *, db: Db, printing: bool) -> Ranking:
+def show(run: str | int, settings: Mapping[str, Any], *, db: Db, printing: bool, rule: str | None = None) -> Ranking:
+    """With `rule`, only that one is sure to be in the result."""
     from rulekit.store import open_store
 
     view = View.of(settings)
     host = Host(view.plugins)
     destination = _destination(view, host, printing, (*view.data, *view.plugins))
     with open_store(db) as store:
-        ranking = open_view(store, run, view, host, destination.rows if destination and printing else view.top)
+        ranking = open_view(store, run, view, host, destination.rows if destination and printing else view.top, rule)
         return _finish(ranking, view, destination)
 
 

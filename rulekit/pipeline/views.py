@@ -23,14 +23,18 @@ if TYPE_CHECKING:
     from rulekit.store import Store
 
 
-def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int | None) -> Ranking:
-    """`rows` is how many the caller will use; None for all."""
+def open_view(
+    store: "Store", name: str | int, view: View, host: Host, rows: int | None, rule: str | None = None
+) -> Ranking:
+    """`rows` is how many the caller will use, None for all; or it uses just one `rule`."""
     run = store.run(name)
     columns = ScoreColumns.of(view, host, stored=current_columns(run, view, host))
     reordered = columns.by is not None or view.reverse
     narrowed = bool(view.settings(SideOptions))
-    if reordered or narrowed or columns.measures or rows is None:
+    if reordered or narrowed or columns.measures:
         ranking = store.load(run)
+    elif rows is None:
+        ranking = store.load(run, rule=rule)
     else:
         ranking = store.load(run, top=rows + (len(store.reviews()) if view.hide else 0))
     ranking = with_geometry(ranking, host)
@@ -47,18 +51,23 @@ def open_view(store: "Store", name: str | int, view: View, host: Host, rows: int
 
 
 def current_columns(run: Run, view: View, host: Host) -> dict[str, ColumnRecord]:
-    """The run's columns, less those that are asked for again after their plugin has changed."""
+    """The run's columns, less those that are asked for again after a plugin has changed."""
 
     def is_outdated(name: str) -> bool:
         if name in (*STANDARD_COLUMNS, *HOLDOUT_COLUMNS) or not (
             name in view.measures or (view.plugins and name == view.by)
         ):
             return False
+        trial = host.copy()
         try:
-            plugin = host.bind(Measure, name).plugin
+            trial.bind(Measure, name)
         except UsageError:  # a teammate without the plugin reads the stored scores
             return False
-        return plugin not in run.plugins or run.plugins[plugin]["digest"] != host.plugins[plugin].digest
+        # Besides its own plugin a measure may draw on any that the run used, for a φ or another's scores.
+        drawn_on = trial.used.keys() | (run.plugins.keys() & host.plugins.keys())
+        return any(
+            name not in run.plugins or run.plugins[name]["digest"] != host.plugins[name].digest for name in drawn_on
+        )
 
     return {name: column for name, column in run.columns.items() if not is_outdated(name)}
 

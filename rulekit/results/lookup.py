@@ -10,12 +10,7 @@ from rulekit.model.arrays import Index
 from rulekit.model.rule_ids import Ids, id_text
 from rulekit.results.ranking import Ranking
 
-ID_LENGTH = 16
 _ID_PREFIX = re.compile("[0-9a-f]{8,16}")
-
-
-class UnknownRule(UsageError):
-    """The ranking has no rule of that rank or id."""
 
 
 def rank_of(rule: int | str) -> int | None:
@@ -28,21 +23,24 @@ def rank_of(rule: int | str) -> int | None:
     return None
 
 
+def no_such_rank(rank: int, total: int) -> UsageError:
+    cause = "it was filtered out" if 0 < rank <= total else f"the run has {plural(total, 'rule')}"
+    return UsageError(f"No rule has rank {rank}: {cause}.")
+
+
 def find_row(ranking: Ranking, rule: int | str) -> int:
     """The row of the ranking that holds this rule."""
     rank = rank_of(rule)
     if rank is not None:
         rows = np.flatnonzero(ranking.ranks == rank)
         if not len(rows):
-            total = max(ranking.run.rule_count, len(ranking))
-            cause = "it was filtered out" if 0 < rank <= total else f"the run has {plural(total, 'rule')}"
-            raise UnknownRule(f"No rule has rank {rank}: {cause}.")
+            raise no_such_rank(rank, max(ranking.run.rule_count, len(ranking)))
         return int(rows[0])
     prefix = str(rule).strip().lower()
     ids = ranking.ranked_rules().ids
     rows = np.flatnonzero(ids >> np.uint64(64 - 4 * len(prefix)) == np.uint64(int(prefix, 16)))
     if not len(rows):
-        raise UnknownRule(f"No rule of this run has an id that starts with {prefix}.")
+        raise UsageError(f"No rule of this run has an id that starts with {prefix}.")
     if len(matches := np.unique(ids[rows])) > 1:
         raise UsageError(f"{prefix} starts several ids: {', '.join(map(id_text, matches[:5]))}. Give more of it.")
     return int(rows[0])

@@ -10,13 +10,13 @@ import numpy as np
 import sqlalchemy as sa
 
 from rulekit.base.errors import UsageError, unknown
-from rulekit.model.rule_ids import id_text
 from rulekit.results.lookup import rank_of
 from rulekit.results.run import Review, Run, Verdict
 from rulekit.store import rule_sets, runs, stretches, tables
 from rulekit.store.authors import current_author
 from rulekit.store.bulk import owned_by
-from rulekit.store.tables import KEY_STRIDE, reviewed_runs, reviews
+from rulekit.store.rule_lookup import places_of, rank_in, signed, starts_with
+from rulekit.store.tables import reviewed_runs, reviews
 from rulekit.store.transactions import Transaction
 
 
@@ -54,20 +54,11 @@ def checked(verdict: str) -> Verdict:
     raise unknown("verdict", verdict, get_args(Verdict))
 
 
-def _signed(rule_id: int) -> int:
-    """SQL has no unsigned 64-bit integers."""
-    return rule_id - (1 << 64) if rule_id >> 63 else rule_id
-
-
-def _starts_with(column: sa.ColumnElement[int], prefix: str) -> sa.ColumnElement[bool]:
-    return column.between(_signed(int(prefix.ljust(16, "0"), 16)), _signed(int(prefix.ljust(16, "f"), 16)))
-
-
 def history(transaction: Transaction, rule_id: int | None = None) -> list[ReviewRecord]:
     """Oldest first."""
     select = sa.select(*(reviews.c[name] for name in ReviewRecord._fields))
     if rule_id is not None:
-        select = select.where(reviews.c.rule_id == _signed(rule_id))
+        select = select.where(reviews.c.rule_id == signed(rule_id))
     rows = transaction.execute(select.order_by(reviews.c.created, reviews.c.uuid))
     return [ReviewRecord._make(row)._replace(rule_id=row.rule_id % (1 << 64)) for row in rows]
 
@@ -75,7 +66,7 @@ def history(transaction: Transaction, rule_id: int | None = None) -> list[Review
 def history_of(transaction: Transaction, rule: int | str, run: Run | None) -> list[ReviewRecord]:
     """A reviewed rule is known by its id even if no run holds it."""
     if rank_of(rule) is None:
-        matching = sa.select(reviews.c.rule_id).where(_starts_with(reviews.c.rule_id, str(rule).strip())).distinct()
+        matching = sa.select(reviews.c.rule_id).where(starts_with(reviews.c.rule_id, str(rule).strip())).distinct()
         ids = transaction.execute(matching).scalars().all()
         if len(ids) == 1:
             return history(transaction, ids[0] % (1 << 64))
@@ -115,37 +106,21 @@ def merge(transaction: Transaction, records: Iterable[ReviewRecord]) -> int:
 
 
 def _insert(transaction: Transaction, record: ReviewRecord) -> None:
-    transaction.insert(reviews, **{**record._asdict(), "rule_id": _signed(record.rule_id)})
+    transaction.insert(reviews, **{**record._asdict(), "rule_id": signed(record.rule_id)})
 
 
 def find_subject(transaction: Transaction, rule: int | str, run: Run | None) -> Subject:
     """The rule with this id or id prefix, or with this rank in `run`."""
-    rank = rank_of(rule)
-    if rank is None:
-        return _by_id(transaction, str(rule).strip().lower(), run)
+    if rank_of(rule) is None:
+        places = places_of(transaction, str(rule), run)
+        sets = {rule_set for rule_set, _ in places}
+        everyone = transaction.execute(sa.select(tables.runs.c.id, tables.runs.c.rule_set_id))
+        seen_in = [row.id for row in everyone if row.rule_set_id in sets and (run is None or row.id == run.id)]
+        return _at(transaction, *places[0], seen_in)
     if run is None or run.id is None:
-        raise UsageError(f"Rank {rank} of which run? Add --run latest, or give the rule's id.")
-    if not 1 <= rank <= run.rule_count:
-        raise UsageError(f"Run {run.id} has no rank {rank}: it has {run.rule_count:,} rules.")
-    position = stretches.position_of(transaction, run.id, rank)
+        raise UsageError(f"Rank {rank_of(rule)} of which run? Add --run latest, or give the rule's id.")
+    (position,), _ = stretches.read_rank(transaction, run.id, rank_in(transaction, run, rule))
     return _at(transaction, runs.column(transaction, run, "rule_set_id"), position, [run.id])
-
-
-def _by_id(transaction: Transaction, prefix: str, run: Run | None) -> Subject:
-    holding = sa.select(tables.rules.c.key, tables.rules.c.id).where(_starts_with(tables.rules.c.id, prefix))
-    if run is not None:
-        holding = holding.where(owned_by(tables.rules, runs.column(transaction, run, "rule_set_id")))
-    found = transaction.execute(holding).all()
-    ids = sorted({id_text(row.id % (1 << 64)) for row in found})
-    if not ids:
-        raise UsageError(f'No rule in {f"run {run.id}" if run else transaction.database} has the id "{prefix}".')
-    if len(ids) > 1:
-        raise UsageError(f'Several rules have an id that starts with "{prefix}": {", ".join(ids)}. Give more of it.')
-    sets = {row.key // KEY_STRIDE for row in found}
-    everyone = transaction.execute(sa.select(tables.runs.c.id, tables.runs.c.rule_set_id))
-    seen_in = [row.id for row in everyone if row.rule_set_id in sets and (run is None or row.id == run.id)]
-    rule_set, position = divmod(found[0].key, KEY_STRIDE)
-    return _at(transaction, rule_set, position, seen_in)
 
 
 def _at(transaction: Transaction, rule_set: int, position: int, seen_in: list[int]) -> Subject:
@@ -162,7 +137,7 @@ def of_run(transaction: Transaction, run: Run) -> list[ReviewRecord]:
     reviewed = sa.select(tables.rules.c.id).where(within, tables.rules.c.id.in_(sa.select(reviews.c.rule_id)))
     ids = set(transaction.execute(reviewed).scalars())
     records = history(transaction)
-    held = {_both_sides(record) for record in records if _signed(record.rule_id) in ids}
+    held = {_both_sides(record) for record in records if signed(record.rule_id) in ids}
     return [record for record in records if _both_sides(record) in held]
 
 

@@ -96,8 +96,20 @@ def read(transaction: Transaction, run: Run, top: int | None = None) -> Ranking:
     """The rules and scores of the best `top` ranks, or of all."""
     assert run.id is not None
     ranks = run.rule_count if top is None else min(top, run.rule_count)
-    positions, by_rank = stretches.read(transaction, run.id, column(transaction, run, "stretch_count"), ranks)
-    in_order = np.sort(positions)
+    ranked = stretches.read(transaction, run.id, column(transaction, run, "stretch_count"), ranks)
+    return _ranking(transaction, run, 1, *ranked)
+
+
+def read_rank(transaction: Transaction, run: Run, rank: int) -> Ranking:
+    """One row."""
+    assert run.id is not None
+    return _ranking(transaction, run, rank, *stretches.read_rank(transaction, run.id, rank))
+
+
+def _ranking(transaction: Transaction, run: Run, first: int, positions: Index, by_rank: dict[str, Scores]) -> Ranking:
+    """The ranks from `first` on, whose rules lie at `positions`."""
+    assert run.id is not None
+    ranks, in_order = len(positions), np.sort(positions)
     if not (np.diff(in_order, prepend=-1, append=run.rule_count) > 0).all():
         raise transaction.damaged("a ranking holds a rule twice, or one that is not there")
     wanted = None if ranks == run.rule_count else in_order
@@ -109,4 +121,4 @@ def read(transaction: Transaction, run: Run, top: int | None = None) -> Ranking:
         scores[name][order] = values
     scores |= measures.read(transaction, run.id, ranks if wanted is None else wanted)
     scores = {**{name: scores[name] for name in run.columns if name in scores}, **scores}
-    return Ranking(rules, scores, order, np.arange(1, ranks + 1), run)
+    return Ranking(rules, scores, order, np.arange(first, first + ranks), run)

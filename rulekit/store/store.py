@@ -35,6 +35,7 @@ from rulekit.store.database import Database, Mode
 from rulekit.store.location import Location, connect
 from rulekit.store.names import Entry
 from rulekit.store.reviews import ReviewRecord
+from rulekit.store.rule_lookup import rank_in
 from rulekit.store.run_names import RunName
 from rulekit.store.search import Found
 from rulekit.store.transactions import Transaction, transaction_on
@@ -100,11 +101,15 @@ class Store:
         with self._transaction() as transaction:
             return runs.find(transaction, tables.runs.c.key == key) if key else []
 
-    def load(self, run: RunName, *, top: int | None = None) -> Ranking:
-        """A run as it was ranked. With `top`, only the best rules are read. The ontology is read on first use."""
+    def load(self, run: RunName, *, top: int | None = None, rule: int | str | None = None) -> Ranking:
+        """A run as it was ranked, or only its `top` rules, or one `rule`. The ontology is read on first use."""
         with self._transaction() as transaction:
             found = run_names.resolve(transaction, run)
-            ranking = replace(runs.read(transaction, found, top), reviews=reviews.by_rule(transaction))
+            if rule is None:
+                ranking = runs.read(transaction, found, top)
+            else:
+                ranking = runs.read_rank(transaction, found, rank_in(transaction, found, rule))
+            ranking = replace(ranking, reviews=reviews.by_rule(transaction))
         return replace(ranking, grounding=cache(lambda: self._grounding(found)))
 
     def _grounding(self, run: Run) -> Grounding | None:

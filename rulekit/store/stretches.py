@@ -21,6 +21,7 @@ from rulekit.store.rule_sets import is_filled
 from rulekit.store.transactions import Transaction
 
 COLUMNS = ("distance", "du", "solid")
+_UNCOVERED = "a ranking does not cover its rules"
 
 
 def cut(positions: Index, order: Index, scores: Mapping[str, Scores]) -> dict[str, NDArray[Any]]:
@@ -58,13 +59,26 @@ def read(transaction: Transaction, run: int, count: int, ranks: int) -> tuple[In
     starts = np.minimum(offsets_of(rows["length"]), ranks)
     lengths = np.diff(starts)
     if starts[-1] != ranks or np.any(lengths < 0):
-        raise transaction.damaged("a ranking does not cover its rules")
+        raise transaction.damaged(_UNCOVERED)
     positions = np.repeat(rows["rule"] - starts[:-1], lengths) + np.arange(ranks)
     return positions, {name: np.repeat(rows[name], lengths) for name in COLUMNS}
 
 
-def position_of(transaction: Transaction, run: int, rank: int) -> int:
-    """Where the rule of this rank lies in its rule set."""
+def read_rank(transaction: Transaction, run: int, rank: int) -> tuple[Index, dict[str, Scores]]:
+    """As `read`, for this rank alone."""
     table = tables.stretches
-    select = sa.select(table.c.rule + rank - table.c.rank).where(owned_by(table, run, 0, rank), table.c.rank <= rank)
-    return transaction.execute(select.order_by(table.c.key.desc()).limit(1)).scalar_one()
+    select = table.select().where(owned_by(table, run, 0, rank), table.c.rank <= rank)
+    row = transaction.execute(select.order_by(table.c.key.desc()).limit(1)).mappings().first()
+    if row is None:
+        raise transaction.damaged(_UNCOVERED)
+    return np.array([row["rule"] + rank - row["rank"]]), {name: np.array([row[name]], float) for name in COLUMNS}
+
+
+def rank_at(transaction: Transaction, run: int, position: int) -> int:
+    """The rank of the rule that lies at this position in its rule set."""
+    table = tables.stretches
+    within = (position - table.c.rule).between(0, table.c.length - 1)
+    select = sa.select(table.c.rank + position - table.c.rule).where(owned_by(table, run), within)
+    if (rank := transaction.execute(select).scalar()) is None:
+        raise transaction.damaged(_UNCOVERED)
+    return rank

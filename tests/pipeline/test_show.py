@@ -70,3 +70,25 @@ def rulekit_measures():
     write("mine.py", plugin.format(3))
     assert {row["mine"] / row["count"] for row in cli("show", "latest", *JSON).json()} == {2}
     assert {row["mine"] / row["count"] for row in cli("show", "latest", *asked, *JSON).json()} == {3}
+
+
+def test_a_measure_is_computed_again_once_its_phi_has_changed(cli, shop, write):
+    plugin = """
+from rulekit.api import Phi, hookimpl
+
+@hookimpl
+def rulekit_measures():
+    yield Phi("mine", lambda t: {} * (t - 1) ** 2)
+"""
+    name = "csiszar:phi=mine"
+    asked = ["--plugin", write("mine.py", plugin.format(1)), "--by", name, *JSON]
+    before = cli("rank", *shop, *asked).json()[0][name]
+    write("mine.py", plugin.format(3))
+    assert cli("show", "latest", *asked).json()[0][name] == pytest.approx(3 * before)
+
+
+@pytest.mark.parametrize("command", ["show", "runs", "rank"])
+def test_a_url_in_the_wrong_place_keeps_its_password(cli, shop, command):
+    cli("rank", *shop)
+    status, out, err = cli(command, "postgresql://me:hunter2@db.invalid/rules")
+    assert status and "db.invalid" in err and "hunter2" not in out + err

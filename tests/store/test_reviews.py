@@ -72,8 +72,8 @@ def test_a_prefix_of_two_ids_is_refused(local):
     ("arguments", "message"),
     [
         ([3, "--as", "known"], "--run latest"),
-        ([51, "--run", 1, "--as", "known"], "it has 50 rules"),
-        ([0, "--run", 1, "--as", "known"], "no rank 0"),
+        ([51, "--run", 1, "--as", "known"], "the run has 50 rules"),
+        ([0, "--run", 1, "--as", "known"], "No rule has rank 0"),
         (["abcdef12", "--as", "known"], "No rule"),
         (["abc", "--as", "known"], "names no rule"),
         ([1, "--run", 1, "--as", "knwon"], 'Did you mean "known"'),

@@ -19,12 +19,11 @@ def explain(
 ) -> None:
     """Show why a rule stands where it does: its path through the ontology, its counts and its reviews."""
     from rulekit.pipeline import jobs
-    from rulekit.results.explanation import explain_stored
     from rulekit.results.plain_rows import strict_json
 
     if format not in _FORMATS:
         raise unknown("format", format, _FORMATS)
-    explanation = explain_stored(lambda top: jobs.show(run, {**settings, "top": top}, db=db, printing=False), rule)
+    explanation = jobs.show(run, settings, db=db, printing=False, rule=rule).explain(rule)
     print(strict_json(explanation.to_dict()) if format == "json" else explanation)
 
 

@@ -1,8 +1,6 @@
 """Why a rule stands where it does: the facts, their wording, and their forms as text, HTML and JSON."""
 
 import sys
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +9,10 @@ from rulekit.results.explanation.facts import Facts, gather
 from rulekit.results.explanation.rendering import as_html, as_json, text_lines
 from rulekit.results.explanation.wording import Section, sections
 from rulekit.results.layout import terminal_width
-from rulekit.results.lookup import ID_LENGTH, UnknownRule, find_row, rank_of
+from rulekit.results.lookup import find_row
 from rulekit.results.ranking import Ranking
 
 _TEXT_WIDTH = 100
-_LIKELY_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,17 +42,6 @@ def explain(ranking: Ranking, rule: int | str) -> Explanation:
     """For one rule, given by rank or id."""
     row = find_row(ranking, rule)
     return explanations(ranking.take(slice(row, row + 1)))[0]
-
-
-def explain_stored(load: Callable[[int | None], Ranking], rule: str) -> Explanation:
-    """`load(top)` reads a stored run's best rows, or all of them. No more are read than it takes to be sure."""
-    rank = rank_of(rule)
-    if rank is not None:
-        return explain(load(rank), rank)
-    if len(rule.strip()) == ID_LENGTH:
-        with suppress(UnknownRule):
-            return explain(load(_LIKELY_ROWS), rule)
-    return explain(load(None), rule)
 
 
 def explanations(ranking: Ranking) -> list[Explanation]:

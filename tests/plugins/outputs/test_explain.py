@@ -7,7 +7,7 @@ import pytest
 
 import rulekit
 from rulekit.base.errors import UsageError
-from rulekit.results.explanation import explain_stored, explanations
+from rulekit.results.explanation import explanations
 from rulekit.results.lookup import find_row
 from tests.support import CONFIG
 
@@ -200,7 +200,11 @@ def test_a_prefix_must_be_unique(food):
         find_row(ranking, "12345678")
 
 
-def test_only_the_top_is_read_for_a_rank(food):
-    asked = []
-    assert explain_stored(lambda top: asked.append(top) or food.head(top), "3").facts.rank == 3
-    assert asked == [3]
+def test_a_stored_rule_is_explained_as_it_is_in_memory_by_rank_and_by_id(cli):
+    baskets = np.random.default_rng(0).choice(["Apple", "Kiwi", "Beef", "Turkey", "Pepper"], (200, 3)).tolist()
+    for by in (None, "conviction"):  # the second run ranks the first one's stored rules in another order
+        ranking = rulekit.rank(baskets, ontology=FOOD, min_support=3, by=by, db="rulekit.db")
+        for rank in (1, 7, len(ranking)):
+            expected = ranking.explain(rank).to_dict()
+            for name in (rank, expected["id"][:8]):
+                assert cli("explain", "latest", name, "--format", "json").json() == expected
