@@ -29,11 +29,14 @@ _BASKET: Settings = {"layout": "basket"}
 _FEW_ROWS = 12
 
 
-def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str]) -> Settings:
+def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str], has_columns: bool) -> Settings:
     """For the first piece of a file, which may or may not have a header."""
     sample, chosen = sample_of(grid), {}
     if not options.columns and options.layout != "basket" and not _has_named_header(sample, expected):
-        chosen = _without_header(sample, options, bool(expected)) or {}
+        plainly_headed = (
+            has_columns and is_header(sample, header_row(sample)) and not shape_below(sample, -1).is_ragged()
+        )
+        chosen = {} if plainly_headed else _without_header(sample, options, bool(expected)) or {}
         if chosen == _BASKET and _starts_with_serials(sample):
             note("Left out the first cell of each line, which only numbers the baskets.")
             return chosen | {"columns": ("id",), "drop": ("id",)}

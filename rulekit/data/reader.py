@@ -40,14 +40,17 @@ def read_dataset(options: DataOptions, *, allow_empty: bool = False) -> Dataset:
     return read_settled(options, allow_empty=allow_empty)[0]
 
 
-def read_settled(options: DataOptions, *, allow_empty: bool = False) -> tuple[Dataset, dict[str, Any]]:
+def read_settled(
+    options: DataOptions, *, allow_empty: bool = False, has_columns: bool = False
+) -> tuple[Dataset, dict[str, Any]]:
     """The data set, and the settings that were chosen for it.
 
     With `dataclasses.replace(options, **settings)` any further file of the same shape is read in the same way.
+    `has_columns` rules out that it is baskets.
     """
     if any(isinstance(given, Dataset) for given in options.data):
         return _already_read(options), {}
-    reading = _Reading(options)
+    reading = _Reading(options, has_columns)
     inputs = expanded(options.data)
     size = sum(given.stat().st_size for given in inputs if isinstance(given, Path) and given.is_file())
     with progress("Reading the data", size or None) as advance:
@@ -85,11 +88,12 @@ def check(options: DataOptions) -> None:
 class _Reading:
     """One pass over the inputs. The first rows settle how all are read."""
 
-    def __init__(self, options: DataOptions) -> None:
+    def __init__(self, options: DataOptions, has_columns: bool = False) -> None:
         if not options.data and not options.data_url:
             raise UsageError("Give data files, or --data-url and --query.")
         check(options)
         self.given = self.options = options
+        self.has_columns = has_columns
         self.conditions = [Condition.of(typed, options.missing) for typed in options.where]
         self.chosen: dict[str, Any] = {}
         self.sources: list[Source] = []
@@ -148,6 +152,11 @@ class _Reading:
             f"{self.source(short_name)}: {size}, {plural(len(data.items), 'item')}"
             + (f", read as {pins}" if pins else ".")
         )
+        by_case = dict(zip(map(str.casefold, data.items), data.items, strict=True))
+        if len(by_case) < len(data.items):
+            item = next(item for item in data.items if by_case[item.casefold()] != item)
+            example = f'"{item}" and "{by_case[item.casefold()]}"'
+            warn(f"Items that differ only in letter case are counted apart, such as {example}.")
 
     def _named(self) -> list[str]:
         """The columns that the options speak of."""
@@ -174,7 +183,7 @@ class _Reading:
             self.settle({"layout": "basket"})
             return (GridTable.of(grid, (), self.options.missing) for grid in pieces)
         if is_first:
-            self.settle(settle_grid(first, self.options, self._named()))
+            self.settle(settle_grid(first, self.options, self._named(), self.has_columns))
         return grid_tables(pieces, self.options, self._named())
 
 

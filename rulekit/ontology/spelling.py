@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
 
 _GAP = re.compile(r"[\s_\-‐‑]+")
 # A hyphen at either end, before a number or between two of them means something: Rh-, -5, 1-2.
@@ -29,12 +30,18 @@ class Speller:
         self._folded, self._names = list(by_folded), list(by_folded.values())
 
     def near(self, typed: str) -> list[str]:
-        """Up to three, the nearest first."""
+        """Up to three, the nearest first; failing those, the shortest that hold it as a word."""
         from rapidfuzz import distance, process
 
         scorer = distance.OSA.normalized_similarity
         found = process.extract(typed.casefold(), self._folded, scorer=scorer, score_cutoff=_NEAR_ENOUGH, limit=3)
-        return [self._names[position] for _, _, position in found]
+        if found:
+            return [self._names[position] for _, _, position in found]
+        part, word = typed.casefold(), re.compile(rf"\b{re.escape(typed.casefold())}\b")
+        holding = (
+            name for key, name in zip(self._folded, self._names, strict=True) if part in key and word.search(key)
+        )
+        return nsmallest(3, holding, key=len)
 
 
 def either(names: Sequence[str], shown: int = 4) -> str:

@@ -37,6 +37,7 @@ class Inputs:
 
     def records(self, spec: Spec) -> tuple[Records, dict[str, Any]]:
         """The data, and the settings that reading it chose."""
+        has_columns = spec.source == "attributes"
 
         def read() -> tuple[Records, dict[str, Any]]:
             from rulekit.data.reader import read_settled
@@ -46,11 +47,11 @@ class Inputs:
 
                 if spread := read_in_parts(spec, self.client):
                     return spread
-            data, chosen = read_settled(spec)
+            data, chosen = read_settled(spec, has_columns=has_columns)
             return LocalRecords(data), chosen
 
         sources = [_state(source) for source in (*spec.data, spec.domains)]
-        return self.kept("data", [spec.settings(DataOptions), sources], spec, read)
+        return self.kept("data", [spec.settings(DataOptions), has_columns, sources], spec, read)
 
     def ontology(self, plan: Plan) -> Ontology:
         spec = plan.spec

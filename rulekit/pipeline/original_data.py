@@ -36,7 +36,7 @@ def counted_again(ranking: Ranking, data: tuple[Any, ...]) -> RuleSet:
         present = all(isinstance(source, Path) and (source.is_file() or source.is_dir()) for source in sources)
         if not present or [file_digest(source) for source in sources] != digests:
             raise different
-    names = [*(entry.name for entry in fields(DataOptions)), *_RESHAPING, "map", "holdout", "seed"]
+    names = [*(entry.name for entry in fields(DataOptions)), *_RESHAPING, "source", "map", "holdout", "seed"]
     spec = Spec.of(
         {name: run.settings.get(name) for name in names} | {"data": sources, "data_url": None, "query": None}
     )

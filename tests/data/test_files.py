@@ -25,7 +25,7 @@ def test_gzip_is_known_by_content(write):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(gzip.compress(b"abc" * 99)[:-9], "cut short"), (b"\x89PNG\r\n\0\0", "not text")]
+    ("content", "cause"), [(gzip.compress(b"abc" * 99, mtime=0)[:-9], "cut short"), (b"\x89PNG\r\n\0\0", "not text")]
 )
 def test_broken_files_are_named(write, content, cause):
     with pytest.raises(InputError, match=f"broken.csv: .*{cause}"):

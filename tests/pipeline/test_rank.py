@@ -205,3 +205,19 @@ def test_a_stored_name_wins_over_a_folder_and_is_recorded_with_its_version(cli, 
     again = cli("rank", "--rules", "shop", "--ontology", "shop", *JSON).json()
     assert again == rows
     assert rulekit.show().run.settings == {"rules": "shop@1", "ontology": ["shop@1"]}
+
+
+def test_items_that_differ_only_in_case_stay_apart_and_are_named(cli, write):
+    data = write("b.csv", "milk,bread\nMilk,bread,jam\nmilk,jam\n")
+    assert "3 baskets, 4 items" in (said := cli("rank", data, "--no-save").err) and '"milk" and "Milk"' in said
+
+
+def test_a_word_of_an_item_suggests_it(cli, write):
+    data = write("b.csv", "whole milk,bread\nbuttermilk,bread,jam\nwhole milk,jam\n")
+    assert 'Did you mean "whole milk"?' in cli("rank", data, "--consequent", "milk").err
+
+
+def test_attribute_rules_settle_that_a_small_file_is_a_table(cli, write):
+    data = write("t.csv", "sky,wind\nsun,calm\nrain,gale\nfog,breeze\n")
+    assert "--layout table" in cli("rank", data).err and cli("rank", data).status == 2
+    assert len(cli("rank", data, "--source", "attributes", "--format", "json").json()) == 2

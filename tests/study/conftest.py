@@ -9,6 +9,7 @@ from tests.postgres import postgres, postgres_server  # noqa: F401
 SPY = """
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from rulekit.api import Measure, RuleSource, hookimpl
@@ -38,9 +39,10 @@ def smoothed(rules, *, prior: float = 1.0):
     if action == "hang":
         log("hanging.log")
         time.sleep(120)
-    if action.startswith("die"):
-        if action == "die once":
-            trap.unlink()
+    if action == "die":
+        os._exit(9)
+    with suppress(FileNotFoundError):  # of two workers that come here together, one removes the file
+        (HERE / f"die-once-{prior:g}").unlink()
         os._exit(9)
     return (rules.counts.n_xy + prior) / (rules.counts.n_x + 2 * prior)
 

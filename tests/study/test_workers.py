@@ -60,9 +60,9 @@ def test_a_folder_is_mined_by_all_workers_together(shop, write, whole, scheduler
 
 
 def test_a_cluster_stores_what_one_machine_does_although_a_worker_dies(cli, shop, calls, whole, cluster):
-    (shop / "trap-50").write_text("die once")
+    (shop / "die-once-50").touch()
     spread = run_study(shop / "study.yaml", {"holdout": 0.5}, scheduler=cluster.address)
-    assert not (shop / "trap-50").exists()
+    assert not (shop / "die-once-50").exists()
     assert len(calls("mined")) >= 3
     assert run_study(shop / "study.yaml", {"holdout": 0.5}).reused == 4
     alone = run_study(shop / "study.yaml", {"holdout": 0.5}, db="alone.db")

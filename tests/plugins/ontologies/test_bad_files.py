@@ -59,7 +59,7 @@ def test_a_file_that_is_cut_off_at_any_line_is_refused(load, name):
         ("x.obo", "[Term]\nid: a\nis_a b\n", 'line 3: Expected "tag: value"'),
         ("x.obo", "[Term]\nid: a\nis_obsolete: true\n", "All its terms are obsolete"),
         ("x.obo", "ontology: x\n[Term]\nid: X:1\nis_a: X:", "line 4: .* cut off"),
-        ("x.obo.gz", gzip.compress(FORMAL["x.obo"].encode())[:-20], "cut short"),
+        ("x.obo.gz", gzip.compress(FORMAL["x.obo"].encode(), mtime=0)[:-20], "cut short"),
         ("x.ttl", TURTLE + "obo:X_1 rdfs:label", "Not valid Turtle"),
         ("x.ttl", "<urn:a> <urn:b> <urn:c> .\n<urn:a> ex:b 1 .", "line 2: Not valid Turtle: .*ex:"),
         ("x.ttl", "<urn:a> <urn:b> <urn:c> .", "no classes, terms or concepts"),
