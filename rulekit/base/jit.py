@@ -69,7 +69,7 @@ def _set_up() -> None:
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                logger.info("Compiling for this machine. This takes some seconds, and only the first time.")
+                logger.info("Compiling for this machine. Each step is compiled once, on its first use.")
 
         def on_end(self, _: object) -> None:
             """Nothing more to say."""
