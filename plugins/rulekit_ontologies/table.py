@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rulekit.api import Codes, UsageError, note
+from rulekit.api import Codes, InputError, UsageError, note
 from rulekit.api.ontologies import OntologyFile, suggestion
 from rulekit.api.reading import Grid, find_column, name_key, read_grid
 
@@ -43,6 +43,8 @@ class Table:
     """`column 3` where the file gives no name."""
     body: Grid
     has_header: bool
+    left_out: dict[str, InputError]
+    """For the draft."""
 
     @classmethod
     def read(cls, file: OntologyFile) -> "Table":
@@ -66,7 +68,8 @@ class Table:
             raise grid.error("There are no rows below the header.", row or 0)
         width = max(body.width, max((at + 1 for at, name in enumerate(header) if name), default=0))
         header += [""] * width
-        return cls(file, [header[at] or f"column {at + 1}" for at in range(width)], body, row is not None)
+        header = [header[at] or f"column {at + 1}" for at in range(width)]
+        return cls(file, header, body, row is not None, {} if row is None else _doubts(grid, row, names))
 
     @cached_property
     def keys(self) -> list[str]:
@@ -103,17 +106,32 @@ class Table:
 def _is_header(grid: Grid, row: int, typed: list[str], by_number: bool) -> bool:
     """A header has the names that the user typed, or mostly usual names, or at least nothing that data rows have."""
     cells = [cell for cell in grid.row(row) if cell]
-    if any(find_column(cells, name) is not None for name in typed):
+    if _is_named(cells, typed):
         return True
-    known = sum(any(pattern.fullmatch(name_key(cell[:100])) for pattern in _KNOWN) for cell in cells)
-    if known >= 2 or known == len(cells):
-        return True
-    if _recurs(grid, row) or (known == 0 and (by_number or any(cell.isdecimal() for cell in cells))):
-        return False
-    if known == 0 and len(cells) > 1:
-        way_out = "If it holds concepts, give the columns by number, with --levels or --id-column and --parent-column"
-        note(f'{Path(grid.source).name}: took "{", ".join(cells):.60}" for a header. {way_out}.')
-    return True
+    return not _recurs(grid, row) and (_usual(cells) > 0 or not (by_number or any(map(str.isdecimal, cells))))
+
+
+def _is_named(cells: list[str], typed: list[str]) -> bool:
+    return any(find_column(cells, name) is not None for name in typed) or _usual(cells) >= min(2, len(cells))
+
+
+def _usual(cells: list[str]) -> int:
+    return sum(any(pattern.fullmatch(name_key(cell[:100])) for pattern in _KNOWN) for cell in cells)
+
+
+def _doubts(grid: Grid, row: int, typed: list[str]) -> dict[str, InputError]:
+    """A header of unusual names could be a branch with one item. Only the data can tell."""
+    cells = [cell for cell in grid.row(row) if cell]
+    if _is_named(cells, typed):
+        return {}
+    shown = f'"{", ".join(cells):.60}"'
+    if _usual(cells) == 0 and len(cells) > 1:
+        note(f"{Path(grid.source).name}: took {shown} for a header.")
+    cause = (
+        f"{shown} looks like a header, but names an item. Add a header above it, or give the columns "
+        "by number, with --levels or --id-column and --parent-column. If it is the header, give them by name."
+    )
+    return dict.fromkeys(cells, grid.error(cause, row))
 
 
 def _recurs(grid: Grid, row: int) -> bool:

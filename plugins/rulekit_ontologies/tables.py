@@ -15,7 +15,13 @@ from rulekit_ontologies.table import IDENTIFIER, ITEM, LABEL, Table
 
 def read_table(file: OntologyFile) -> OntologyDraft:
     table = Table.read(file)
-    if not file.options.levels:
+    draft = _read_any_shape(table)
+    draft.left_out = table.left_out
+    return draft
+
+
+def _read_any_shape(table: Table) -> OntologyDraft:
+    if not table.file.options.levels:
         if columns := parent_columns(table):
             return read_parent_table(table, *columns)
         if (column := _path_column(table)) is not None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rulekit.base.errors import InputError
 from rulekit.model.arrays import Codes, Index, Mask, Ragged, Scores, read_only
 
 
@@ -55,6 +56,8 @@ class Ontology:
     """Labels and other spellings of those relations, to their ids."""
     walked: Mapping[str, float] = field(default_factory=dict)
     """The relations that distances walk besides IS-A, by id, each with its multiple of the cost."""
+    left_out: Mapping[str, InputError] = field(default_factory=dict)
+    """As in `OntologyDraft`. It is about the file, and so is not stored."""
 
     def __len__(self) -> int:
         """Concepts, the virtual root included."""

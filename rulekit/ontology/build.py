@@ -47,6 +47,7 @@ def build(drafts: OntologyDraft | Iterable[OntologyDraft], language: str = "en")
         individuals=_individuals(whole, index, names),
         relations=relations,
         relation_names=_relation_names(whole, relations, names),
+        left_out=whole.left_out,
     )
     return ontology.in_language(language) if ontology.translations else ontology
 

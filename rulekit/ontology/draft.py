@@ -71,6 +71,8 @@ class OntologyDraft:
     """Other ontologies that the file refers to. They are reported, never fetched."""
     iris: list[str] = field(default_factory=list)
     """The names by which other files import this one."""
+    left_out: dict[str, InputError] = field(default_factory=dict)
+    """Names that the loader left out on a guess, each with the error to raise if an unmatched item has that name."""
     merge_cycles: bool = False
     """Whether an IS-A cycle means that its members are equivalent, as in OWL. Otherwise it is an error."""
     lines: Sequence[int] = ()

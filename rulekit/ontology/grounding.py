@@ -44,6 +44,7 @@ def ground(
             f'--map names none of the items, such as "{items[0]}". Its first column is for items, its second concepts.'
         )
     unmatched = _unmatched(matcher, items, matches, counts)
+    _refuse_wrong_guess(ontology, [entry["item"] for entry in unmatched])
     if unmatched and len(unmatched) == len(items):
         examples = either(ontology.labels[-3:])
         raise RulekitError(
@@ -65,8 +66,15 @@ def ground_names(ontology: Ontology, names: Sequence[str], options: OntologyOpti
     matches = [matcher.match(name.strip()) for name in names]
     for name, match in zip(names, matches, strict=True):
         if not isinstance(match, int | Leaf):
+            _refuse_wrong_guess(ontology, [name])
             raise UsageError(matcher.problem(name, match))
     return _grounding(ontology, matches, options)
+
+
+def _refuse_wrong_guess(ontology: Ontology, unmatched: Sequence[str]) -> None:
+    errors = {folded(name): error for name, error in ontology.left_out.items()}
+    if errors and (error := next(filter(None, map(errors.get, map(folded, unmatched))), None)):
+        raise error
 
 
 def _grounding(ontology: Ontology, matches: Sequence[Match], options: OntologyOptions) -> Grounding:

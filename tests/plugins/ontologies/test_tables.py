@@ -104,14 +104,25 @@ def test_two_unnamed_columns_are_links_unless_they_are_items_and_group_numbers(l
     assert load("t.csv", rows("item,group/1,2/2,1/3,1/4,2")).distance("2 > 1", "4") == 2
 
 
-def test_columns_given_by_number_keep_a_first_row_that_shares_nothing(load, caplog):
-    caplog.set_level(logging.INFO, "rulekit")
+def test_columns_given_by_number_keep_a_first_row_that_shares_nothing(load):
     text = rows("Ham,Meat/Apple,Fruit/Kiwi,Fruit")
     for options in ({"levels": "2,1"}, {"id_column": "1", "parent_column": "2"}):
         assert arcs(load("t.csv", text, **options)) == {("Ham", "Meat"), ("Apple", "Fruit"), ("Kiwi", "Fruit")}
     assert len(load("t.csv", rows("item,group/Apple,Fruit"), levels="2,1")) == 2
-    load("t.csv", text)
-    assert caplog.text.count('took "Ham, Meat" for a header') == 1
+
+
+def test_an_item_shows_that_a_first_row_is_no_header(tmp_path):
+    def rank(text, **options):
+        (tmp_path / "t.csv").write_text(rows(text))
+        return rulekit.rank([["ham", "Apple"], ["Kiwi"]] * 3, ontology="t.csv", min_support=2, **options)
+
+    with pytest.raises(InputError, match='line 1: "Ham, Meat" looks like a header, but names an item'):
+        rank("Ham,Meat/Apple,Fruit/Kiwi,Fruit")
+    for ranking in (
+        rank("Ham,Meat/Apple,Fruit/Kiwi,Fruit", levels="2,1"),
+        rank("Ware,Gruppe/Ham,Meat/Apple,Fruit/Kiwi,Fruit"),
+    ):
+        assert ranking.to_pandas()["distance"].tolist() == [4, 4]
 
 
 def test_a_concept_may_be_called_total(load):
