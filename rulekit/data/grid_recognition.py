@@ -45,7 +45,7 @@ def settle_grid(grid: Grid, options: DataOptions, expected: Sequence[str], has_c
     if header is None:
         return chosen
     body = without_copies(grid.take(slice(start, end_of_data(grid))), header)
-    return chosen | settle_table(GridTable.of(body, column_names(header), options.missing), options)
+    return chosen | settle_table(GridTable.of(body, column_names(header), options.missing), options, has_columns)
 
 
 def _has_named_header(sample: Grid, expected: Sequence[str]) -> bool:

@@ -177,7 +177,7 @@ class _Reading:
         is_first = not self.separators
         if isinstance(first, Table):
             if is_first:
-                self.settle(settle_table(first, self.options))
+                self.settle(settle_table(first, self.options, self.has_columns))
             return pieces
         if is_baskets:
             self.settle({"layout": "basket"})

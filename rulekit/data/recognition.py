@@ -19,11 +19,11 @@ Settings = dict[str, Any]
 WRITTEN_LIST = r"(?s).*[^\d][,;|].*|.*[,;|][^\d].*|.*[;|].*|.*,.*,.*"
 
 
-def settle_table(table: Table, options: DataOptions) -> Settings:
+def settle_table(table: Table, options: DataOptions, has_columns: bool) -> Settings:
     """For the first piece of an input whose columns have names."""
     dropped = {table.position(name, "--drop") for name in options.drop}
     columns = [at for at in range(len(table.names)) if at not in dropped]
-    layout = options.layout or _implied_layout(table, columns, options) or _layout(table, columns)
+    layout = options.layout or _implied_layout(table, columns, options) or _layout(table, columns, has_columns)
     if layout == "long":
         return {"layout": layout, **_long_columns(table, columns, options)}
     if layout == "basket":
@@ -48,7 +48,7 @@ def _implied_layout(table: Table, columns: list[int], options: DataOptions) -> s
     return "table" if options.bins or options.domains is not None else None
 
 
-def _layout(table: Table, columns: list[int]) -> str:
+def _layout(table: Table, columns: list[int], has_columns: bool) -> str:
     if any(map(table.holds_lists, columns)):
         return "basket"
     ids = _id_columns(table, columns, "onehot")
@@ -66,7 +66,9 @@ def _layout(table: Table, columns: list[int]) -> str:
     has_record_ids = bool(ids) and not items
     if len(columns) == 2 and len(items) == 1 and not ids:
         basket = [at for at in _possible_items(table, others, items[0]) if not _is_unique(table.column(at))]
-    if not has_record_ids and (basket or (len(others) > 1 and runs_of_ids(table.column(others[0])))):
+    may_be_long = len(others) > 1 and not has_columns
+    is_like_long = may_be_long and (runs_of_ids(table.column(others[0])) or _holds_pairs(table, columns))
+    if not has_record_ids and (basket or is_like_long):
         name = shlex.quote(table.names[(basket or others)[0]])
         long = f"one row for each item of a basket (--basket-column {name} --item-column COLUMN)"
         raise two_readings(table.source, long, "one record a row (--layout table)")
@@ -171,6 +173,19 @@ def _has_x_and_y(table: Table, columns: list[int]) -> bool:
     """Either may mean yes, but a file with both has them as values."""
     sample = _sample(table)
     return all(any(matching(sample.column(at).texts, mark).any() for at in columns[:50]) for mark in "xy")
+
+
+def _holds_pairs(table: Table, columns: list[int]) -> bool:
+    """Two columns whose values repeat though the rows hardly do. Read as records, they would give next to no rules."""
+    if len(columns) != 2:
+        return False
+    first, second = map(table.column, columns)
+    if any(
+        side.distinct > 0.75 * len(table) or matching(side.texts, r"-?\d*[.,]\d+").any() for side in (first, second)
+    ):
+        return False
+    pairs = first.codes.astype(np.int64) * len(second.texts) + second.codes
+    return len(np.unique(pairs)) >= 0.99 * len(table)
 
 
 def _holds_baskets(table: Table, column: int) -> bool:

@@ -179,6 +179,7 @@ def test_onehot_takes_quantities_but_not_words(write):
         ("c,z\na,c\na,c\nc,z\nx,y\nx,z\nx,y\n", "--layout table.*--layout basket"),
         ("apple,tea\nham,beer\noil,oil\nkiwi,fish\n", "--layout table.*--layout basket"),
         ("name,item\nann,a\nann,b\nbob,a\n", "--basket-column name.*--layout table"),
+        ("who,what\nann,tea\nbob,tea\nann,jam\ncy,jam\nbob,ham\n", "--basket-column who.*--layout table"),
         ("T1,e\nT2,b\nT3,d\nT3,a\n", "--layout long.*--layout basket"),
         ("home,away\na,b\nb,c\nc,a\n", "--layout table.*--layout basket"),
         ("a,b,c\n0,2,0\n0,0,1\n3,0,0\n", "--layout onehot.*--layout table"),

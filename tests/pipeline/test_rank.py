@@ -217,7 +217,8 @@ def test_a_word_of_an_item_suggests_it(cli, write):
     assert 'Did you mean "whole milk"?' in cli("rank", data, "--consequent", "milk").err
 
 
-def test_attribute_rules_settle_that_a_small_file_is_a_table(cli, write):
-    data = write("t.csv", "sky,wind\nsun,calm\nrain,gale\nfog,breeze\n")
+@pytest.mark.parametrize("rows", ["sun,calm\nrain,gale\nfog,breeze\n", "sun,calm\nsun,gale\nfog,calm\nfog,gale\n"])
+def test_attribute_rules_settle_that_a_small_file_is_a_table(cli, write, rows):
+    data = write("t.csv", "sky,wind\n" + rows)
     assert "--layout table" in cli("rank", data).err and cli("rank", data).status == 2
     assert len(cli("rank", data, "--source", "attributes", "--format", "json").json()) == 2
