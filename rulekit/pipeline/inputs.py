@@ -35,9 +35,8 @@ class Inputs:
     _kept: dict[str, tuple[Any, Any, list[str], Spec]] = field(default_factory=dict)
     _digests: dict[Any, str] = field(default_factory=dict)
 
-    def records(self, spec: Spec) -> tuple[Records, dict[str, Any]]:
-        """The data, and the settings that reading it chose."""
-        has_columns = spec.source == "attributes"
+    def records(self, spec: Spec, kind: Kind) -> tuple[Records, dict[str, Any]]:
+        """The data for rules of this kind, and the settings that reading it chose."""
 
         def read() -> tuple[Records, dict[str, Any]]:
             from rulekit.data.reader import read_settled
@@ -47,11 +46,11 @@ class Inputs:
 
                 if spread := read_in_parts(spec, self.client):
                     return spread
-            data, chosen = read_settled(spec, has_columns=has_columns)
+            data, chosen = read_settled(spec, has_columns=kind == "attributes")
             return LocalRecords(data), chosen
 
         sources = [_state(source) for source in (*spec.data, spec.domains)]
-        return self.kept("data", [spec.settings(DataOptions), has_columns, sources], spec, read)
+        return self.kept("data", [spec.settings(DataOptions), kind, sources], spec, read)
 
     def ontology(self, plan: Plan) -> Ontology:
         spec = plan.spec
@@ -78,7 +77,7 @@ class Inputs:
     def prepared(self, plan: Plan, kind: Kind, given: RuleSet | None) -> tuple[Prepared, dict[str, Any]]:
         """The inputs ready for counting, and the settings that reading the data chose."""
         spec = plan.spec
-        records, chosen = self.records(spec) if spec.has_data else (None, {})
+        records, chosen = self.records(spec, plan.source.descriptor.kind) if spec.has_data else (None, {})
         ontology = self.ontology(plan) if spec.ontology else None
         settings = [spec.settings(OntologyOptions), spec.exclude, spec.level, spec.propagate, spec.holdout, spec.seed]
         key = [kind, records, ontology, given, _state(spec.map), settings]
@@ -98,7 +97,7 @@ class Inputs:
         """A digest of every input. Those that are no plain files are read for it."""
         from rulekit.ontology.record import ontology_digest
 
-        spec = plan.spec
+        spec, kind = plan.spec, plan.source.descriptor.kind
         found: list[InputRecord] = []
 
         def add(role: str, sources: tuple[Any, ...], loaded: Callable[[], str]) -> None:
@@ -108,7 +107,8 @@ class Inputs:
                 name = ", ".join(str(s) if isinstance(s, Path | str) else f"<{type(s).__name__}>" for s in sources)
                 found.append({"role": role, "name": name, "digest": loaded()})
 
-        add("data", spec.data or (("query",) if spec.data_url else ()), lambda: self.records(spec)[0].pattern.digest)
+        data = spec.data or (("query",) if spec.data_url else ())
+        add("data", data, lambda: self.records(spec, kind)[0].pattern.digest)
         add("ontology", spec.ontology, lambda: ontology_digest(self.ontology(plan)))
         if spec.rules is not None:
             add("rules", (spec.rules,), lambda: _rules_digest(self.given_rules(plan)))

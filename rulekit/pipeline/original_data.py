@@ -36,11 +36,11 @@ def counted_again(ranking: Ranking, data: tuple[Any, ...]) -> RuleSet:
         present = all(isinstance(source, Path) and (source.is_file() or source.is_dir()) for source in sources)
         if not present or [file_digest(source) for source in sources] != digests:
             raise different
-    names = [*(entry.name for entry in fields(DataOptions)), *_RESHAPING, "source", "map", "holdout", "seed"]
+    names = [*(entry.name for entry in fields(DataOptions)), *_RESHAPING, "map", "holdout", "seed"]
     spec = Spec.of(
         {name: run.settings.get(name) for name in names} | {"data": sources, "data_url": None, "query": None}
     )
-    records = Inputs().records(spec)[0]
+    records = Inputs().records(spec, rules.kind)[0]
     if not from_files and [records.pattern.digest] != digests:
         raise different
     grounding = ranking.grounding() if any(name in run.settings for name in _RESHAPING) else None

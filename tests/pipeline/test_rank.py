@@ -222,3 +222,17 @@ def test_attribute_rules_settle_that_a_small_file_is_a_table(cli, write, rows):
     data = write("t.csv", "sky,wind\n" + rows)
     assert "--layout table" in cli("rank", data).err and cli("rank", data).status == 2
     assert len(cli("rank", data, "--source", "attributes", "--format", "json").json()) == 2
+
+
+def test_a_plugins_attribute_rules_settle_it_too(cli, write):
+    plugin = """
+from rulekit.api import RuleSource, hookimpl
+from rulekit_sources import attributes_source
+
+@hookimpl
+def rulekit_rule_sources():
+    yield RuleSource("mine", attributes_source, kind="attributes", searches=True)
+"""
+    data = write("t.csv", "sky,wind\nsun,calm\nrain,gale\nfog,breeze\n")
+    rows = cli("rank", data, "--plugin", write("mine.py", plugin), "--source", "mine", "--format", "json").json()
+    assert len(rows) == 2
