@@ -29,23 +29,23 @@ def read_tree(file: OntologyFile) -> OntologyDraft:
         raise file.error(cause, file.text.count("\n", 0, bare.start(2)) + 1)
     if isinstance(document, dict) and "concepts" in map(str.lower, document):
         sections = {key.lower(): value for key, value in document.items()}
+        _refuse_indented_sections(file, sections["concepts"])
     else:
         _refuse_other_documents(file, document)
         sections = {"concepts": document}
     for key in sections:
         if key not in _SECTIONS + _REMARKS:
             raise file.error(f'Unknown key "{key}".{suggestion(key, _SECTIONS)} Choices: {", ".join(_SECTIONS)}.')
-    for key in _SECTIONS[1:]:
-        if (
-            "concepts" in document
-            and isinstance(tree := sections["concepts"], dict)
-            and isinstance(tree.get(key), dict)
-        ):
-            raise file.error(f'"{key}" is indented under "concepts". Move it to the left.', _line_of(file, f"{key}:"))
     reader = _Reader(file, sections)
     reader.add(None, sections["concepts"])
     reader.add_details()
     return reader.draft
+
+
+def _refuse_indented_sections(file: OntologyFile, tree: Any) -> None:
+    for key in _SECTIONS[1:]:
+        if isinstance(tree, dict) and isinstance(tree.get(key), dict):
+            raise file.error(f'"{key}" is indented under "concepts". Move it to the left.', _line_of(file, f"{key}:"))
 
 
 def _refuse_other_documents(file: OntologyFile, document: Any) -> None:

@@ -56,6 +56,7 @@ def test_names_stay_text(load):
         ("Food:\n  Fruit:\n    Apple\n    Kiwi\n", 'line 3: "Apple" and the line below it would be one name'),
         ("Food:\n  Fruit:\n    -Apple\n    -Kiwi\n", 'line 3: .* Start each with "- "'),
         (TREE + "  weights: {Kiwi: 2}", 'line 5: "weights" is indented under "concepts"'),
+        ("Concepts:\n  Fruit: [Kiwi]\n  weights: {Kiwi: 2}", 'line 3: "weights" is indented'),
         ("name: shop\ndata: baskets.csv\n", "line 1: .* Is this an ontology"),
         ("concept:\n  a: [b]\nweights: {b: 2}\n", 'under the key "concepts"'),
         ("concepts:\n", "no classes, terms or concepts"),
