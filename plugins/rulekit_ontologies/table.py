@@ -32,6 +32,7 @@ DETAIL = re.compile(
 )
 _KNOWN = (PARENT, CHILD, IDENTIFIER, ITEM, LABEL, DESCRIPTION, NUMBERED_LEVEL, GROUP, DETAIL)
 _FOOTER_ROWS = 5
+_TOTALS = ("total", "grand total", "sum")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
 _HEADER_WORDS = ("parent", "child", "parent id", "parent code", "broader", "level 1", "level 2", "tier 1")
 
@@ -155,16 +156,18 @@ def _above_footer(file: OntologyFile, body: Grid) -> Grid:
     for _ in range(min(_FOOTER_ROWS, len(body) - 1)):
         last = len(body) - 1
         first, *others = filter(None, body.row(last))
-        # A whole number that other rows have too is a parent's id.
-        amounts = [text for text in others if not text.isdecimal() or _count(body, text) == 1]
-        is_total = first.lower().rstrip(":") in ("total", "grand total", "sum") and amounts == others
-        is_total = is_total and all(map(_NUMBER.fullmatch, others))
+        is_total = first.lower().rstrip(":") in _TOTALS and all(_is_amount(body, text) for text in others)
         is_remark = not others and (": " in first or len(first.split()) > 5)
         if not (is_total or is_remark) or _count(body, first) > 1 or body.cells[last][0] == 0:
             break
         note(f'{file.path.name}: took line {body.lines[last]}, "{first[:40]}", for a footer.')
         body = body.take(slice(last))
     return body
+
+
+def _is_amount(body: Grid, text: str) -> bool:
+    """A whole number that other rows have too is a parent's id."""
+    return bool(_NUMBER.fullmatch(text)) and (not text.isdecimal() or _count(body, text) == 1)
 
 
 def _count(grid: Grid, text: str) -> int:

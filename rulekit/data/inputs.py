@@ -86,13 +86,20 @@ def _file(path: Path, options: DataOptions, advance: Advance) -> Input:
 
 def _refusing_other_formats(grids: Iterator[Grid], options: DataOptions) -> Iterator[Grid]:
     for number, grid in enumerate(grids):
-        if number == 0 and _OTHER_FORMATS.match(start := " ".join(grid.row(0))):
-            raise grid.error(f'A file that starts with "{start:.20}" is not data. {_FORMATS}', 0)
-        if number == 0 and re.fullmatch(r"\{[^{}]*\}", start) and "}" not in grid.row(0)[0]:
-            raise grid.error("The braces would become part of the items. Write a basket as: milk,bread", 0)
-        if number == 0 and not (options.layout or options.item_column):
-            grid.refuse_rules("data")
+        if number == 0:
+            _check_top(grid, options)
         yield grid
+
+
+def _check_top(grid: Grid, options: DataOptions) -> None:
+    cells = grid.row(0)
+    start = " ".join(cells)
+    if _OTHER_FORMATS.match(start):
+        raise grid.error(f'A file that starts with "{start:.20}" is not data. {_FORMATS}', 0)
+    if re.fullmatch(r"\{[^{}]*\}", start) and "}" not in cells[0]:
+        raise grid.error("The braces would become part of the items. Write a basket as: milk,bread", 0)
+    if not (options.layout or options.item_column):
+        grid.refuse_rules("data")
 
 
 def _batches(source: Source, batches: Iterator[pa.RecordBatch], options: DataOptions) -> Input:

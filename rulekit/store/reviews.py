@@ -15,7 +15,7 @@ from rulekit.results.run import Review, Run, Verdict
 from rulekit.store import rule_sets, runs, stretches, tables
 from rulekit.store.authors import current_author
 from rulekit.store.bulk import owned_by
-from rulekit.store.rule_lookup import places_of, rank_in, signed, starts_with
+from rulekit.store.rule_lookup import places_of, rank_in, signed, starts_with, unsigned
 from rulekit.store.tables import reviewed_runs, reviews
 from rulekit.store.transactions import Transaction
 
@@ -60,7 +60,7 @@ def history(transaction: Transaction, rule_id: int | None = None) -> list[Review
     if rule_id is not None:
         select = select.where(reviews.c.rule_id == signed(rule_id))
     rows = transaction.execute(select.order_by(reviews.c.created, reviews.c.uuid))
-    return [ReviewRecord._make(row)._replace(rule_id=row.rule_id % (1 << 64)) for row in rows]
+    return [ReviewRecord._make(row)._replace(rule_id=unsigned(row.rule_id)) for row in rows]
 
 
 def history_of(transaction: Transaction, rule: int | str, run: Run | None) -> list[ReviewRecord]:
@@ -69,7 +69,7 @@ def history_of(transaction: Transaction, rule: int | str, run: Run | None) -> li
         matching = sa.select(reviews.c.rule_id).where(starts_with(reviews.c.rule_id, str(rule).strip())).distinct()
         ids = transaction.execute(matching).scalars().all()
         if len(ids) == 1:
-            return history(transaction, ids[0] % (1 << 64))
+            return history(transaction, unsigned(ids[0]))
     return history(transaction, find_subject(transaction, rule, run).rule_id)
 
 

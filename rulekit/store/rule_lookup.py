@@ -16,6 +16,10 @@ def signed(rule_id: int) -> int:
     return rule_id - (1 << 64) if rule_id >> 63 else rule_id
 
 
+def unsigned(stored: int) -> int:
+    return stored % (1 << 64)
+
+
 def starts_with(column: sa.ColumnElement[int], prefix: str) -> sa.ColumnElement[bool]:
     return column.between(signed(int(prefix.ljust(16, "0"), 16)), signed(int(prefix.ljust(16, "f"), 16)))
 
@@ -27,7 +31,7 @@ def places_of(transaction: Transaction, prefix: str, run: Run | None) -> list[tu
     if run is not None:
         holding = holding.where(owned_by(tables.rules, runs.column(transaction, run, "rule_set_id")))
     found = transaction.execute(holding).all()
-    ids = sorted({id_text(row.id % (1 << 64)) for row in found})
+    ids = sorted({id_text(unsigned(row.id)) for row in found})
     if not ids:
         where = f"run {run.id}" if run else transaction.database
         raise UsageError(f'No rule in {where} has an id that starts with "{prefix}".')
